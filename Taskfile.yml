@@ -1,0 +1,32 @@
+# Run a task with: go tool -modfile=.tools/task.mod task NAME
+version: "3"
+
+tasks:
+  dev:
+    desc: Run the demo, and build it again when a file changes
+    watch: true
+    sources: ["**/*.go", "**/*.templ", "assets/**/*", {exclude: "**/*_templ.go"}]
+    cmds:
+      - task: generate
+      - go run . demo
+
+  generate:
+    desc: Write the generated code
+    cmds:
+      - go tool templ generate -path components -log-level warn
+
+  lint:
+    desc: Run the linters on all code, tests included
+    cmds:
+      - go tool -modfile=.tools/lint.mod golangci-lint run
+      - go vet ./...
+
+  test:
+    desc: Run the tests
+    cmds:
+      - go test ./...
+
+  build:
+    desc: Build ./flavium
+    cmds:
+      - go build .

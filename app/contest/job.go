@@ -1,0 +1,78 @@
+package contest
+
+import (
+	"slices"
+	"time"
+)
+
+// State is where a job is in its life.
+type State string
+
+// The states.
+const (
+	Waiting   State = "waiting"
+	Running   State = "running"
+	Finished  State = "finished"
+	Cancelled State = "cancelled"
+)
+
+// Job is one attempt at evaluating an upload, as a worker gets it.
+type Job struct {
+	ID      int64
+	Attempt int // rises with each claim; only the newest attempt can store a result
+	Kit     *Kit
+	Upload  []byte
+	// Final runs the kit's final instances, none of which is a sample.
+	Final bool
+	// Timing and Bar decide how often the job is measured: see Runs.
+	Timing Timing
+	// Bar is the last of the public top, or nil while the top has room.
+	Bar *Standing
+}
+
+// Instances returns the instances that the job runs, in order.
+func (j Job) Instances() []Instance {
+	if j.Final {
+		return j.Kit.FinalInstances
+	}
+	return j.Kit.Instances
+}
+
+// Runs says how many measurements a job gets in all, given a scored first one
+// and what it took on the clock. Only a contender for the top gets more than
+// one: an odd number, so that the median is a time that was really measured.
+func (j Job) Runs(first Standing, took time.Duration) int {
+	if j.Bar != nil {
+		byScore := j.Kit.Order.CompareScores(first, *j.Bar)
+		if byScore > 0 || byScore == 0 && first.Time > j.Bar.Time+j.Bar.Time/10 {
+			return 1
+		}
+	}
+	budget := min(j.Timing.Budget, j.Kit.Limits.JobTime)
+	runs := min(j.Timing.Repeats, int(budget/max(took, 1)))
+	return max(runs-1+runs%2, 1)
+}
+
+// Measurement is one repeat of a scored job.
+type Measurement struct {
+	Standing
+	Scored bool
+}
+
+// Median returns the time that counts for a first run and its repeats. A repeat
+// that fails or scores worse counts as the slowest of all, so it never helps.
+func (o Order) Median(first Standing, repeats []Measurement) (time.Duration, Spread) {
+	slowest := first.Time
+	for _, repeat := range repeats {
+		slowest = max(slowest, repeat.Time)
+	}
+	times := []time.Duration{first.Time}
+	for _, repeat := range repeats {
+		if !repeat.Scored || o.CompareScores(repeat.Standing, first) > 0 {
+			repeat.Time = slowest
+		}
+		times = append(times, repeat.Time)
+	}
+	slices.Sort(times)
+	return times[len(times)/2], Spread{Runs: len(times), Fastest: times[0], Slowest: slowest}
+}

@@ -1,0 +1,66 @@
+package contest
+
+import (
+	"time"
+)
+
+// Verdict is what became of a submission or of one instance.
+type Verdict string
+
+// The verdicts. Accepted and Rejected belong to instances; RunFailed and the
+// three limits to either; the rest to submissions.
+const (
+	Scored      Verdict = "scored"
+	ResetFailed Verdict = "reset-failed"
+	NoScore     Verdict = "no-score"
+	SystemError Verdict = "system-error"
+
+	RunFailed   Verdict = "run-failed"
+	TimeLimit   Verdict = "time-limit"
+	MemoryLimit Verdict = "memory-limit"
+	OutputLimit Verdict = "output-limit"
+
+	Accepted Verdict = "accepted"
+	Rejected Verdict = "rejected"
+)
+
+// Result is what a job found.
+type Result struct {
+	Verdict Verdict
+	Message Text // for the student; empty if nothing went wrong
+	Standing
+
+	CPU    time.Duration // of the whole process tree, over the runs that count
+	Memory Bytes         // the highest peak of those runs
+	Spread Spread
+
+	Metrics   Metrics // summed over the accepted instances that count
+	Instances []InstanceResult
+
+	// Cause tells staff what lay behind a system error.
+	Cause string
+	// BeforeUpload is set on a system error that arose before any step had
+	// touched the upload, so that no student can have provoked it.
+	BeforeUpload bool
+}
+
+// Metrics are the checker's extra figures, by key.
+type Metrics map[string]float64
+
+// Spread describes the measurements of which a result's time is the median.
+type Spread struct {
+	Runs    int
+	Fastest time.Duration
+	Slowest time.Duration
+}
+
+// InstanceResult is what one run and its check found.
+type InstanceResult struct {
+	Name    string        `json:"name"` // for staff, unless it is a sample
+	Sample  bool          `json:"sample,omitempty"`
+	Counts  bool          `json:"counts,omitempty"` // samples count only where there is nothing else
+	Verdict Verdict       `json:"verdict"`
+	Score   float64       `json:"score,omitempty"`
+	Time    time.Duration `json:"time"`             // as measured, not as charged
+	Message Text          `json:"message,omitzero"` // for staff, unless it is a sample
+}
