@@ -1,0 +1,50 @@
+package contest
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+)
+
+// sourceSuffixes mark an uploadFilename as text. Any other name may hold anything, such as a jar.
+var sourceSuffixes = strings.Fields(`.c .cc .cpp .cxx .h .hpp .cs .go .java .kt .scala .groovy .py .rb .pl .lua .php
+	.js .ts .rs .zig .swift .hs .ml .lisp .scm .rkt .clj .erl .ex .jl .r .m .d .nim .pas .f90 .s .asm .sh .bash .awk
+	.sql .lp .smt2 .mzn .cnf .txt .csv .json .yaml .xml .md .tex`)
+
+// CheckUpload refuses a file that cannot be what the contest asks for.
+func (k *Kit) CheckUpload(content []byte) error {
+	name := k.UploadFilename
+	if size := Bytes(len(content)); size > k.Limits.Upload {
+		return TooLargeUpload(k.Limits.Upload)
+	}
+	if len(bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF")))) == 0 {
+		return Invalid.Refuse("upload_empty", "Your file is empty. Save it in your editor, then upload it again.")
+	}
+	if !slices.Contains(sourceSuffixes, strings.ToLower(path.Ext(name))) {
+		return nil
+	}
+	starts := func(magic ...string) bool {
+		return slices.ContainsFunc(magic, func(m string) bool { return bytes.HasPrefix(content, []byte(m)) })
+	}
+	const code = "upload_not_source"
+	switch {
+	case starts("\xca\xfe\xba\xbe"):
+		return Invalid.Refuse(code, "This is a compiled Java class. Upload the source file, %s.", name)
+	case starts("PK\x03\x04", "\x1f\x8b", "7z\xbc\xaf", "Rar!\x1a"):
+		return Invalid.Refuse(code, "This is a ZIP or another archive. Unpack it and upload the source file, %s.", name)
+	case starts("%PDF-", `{\rtf`):
+		return Invalid.Refuse(code, "This is a PDF or RTF document. Upload the plain source file, %s.", name)
+	case starts("\xff\xfe", "\xfe\xff"):
+		return Invalid.Refuse(code, "Your file is saved as UTF-16, which compilers cannot read. Save it as UTF-8 and upload it again.")
+	case bytes.IndexByte(content, 0) >= 0:
+		return Invalid.Refuse(code, "This is a binary file, not text. Upload the source file, %s.", name)
+	}
+	return nil
+}
+
+// TooLargeUpload refuses a file over the limit.
+func TooLargeUpload(limit Bytes) *Refusal {
+	return TooLarge.Refuse("upload_too_large",
+		"Your file is larger than the limit of %s. Upload the source alone, without test data.", limit.String())
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"errors"
+
+	"gorm.io/gorm"
+
+	"flavium/app/contest"
+)
+
+// Judged is a submission with the job whose outcome counts for it.
+type Judged struct {
+	Submission `gorm:"embedded"`
+	JobID      int64
+	State      contest.State
+	StartedAt  Instant
+	FinishedAt Instant
+	Worker     string
+	Outcome    `gorm:"embedded"`
+	HasUpload  bool
+}
+
+func (s *Store) judged() *gorm.DB {
+	return s.reader.Table("submissions s").
+		Joins("JOIN jobs j ON j.submission_id = s.id AND j.purpose = 'judge'").
+		Select(`s.*, j.id AS job_id, j.state, j.started_at, j.finished_at, j.worker,
+			j.revision, j.kept_for, j.verdict, j.message, j.cause, j.score, j.accepted, j.time,
+			j.runs, j.fastest, j.slowest, j.cpu, j.memory, j.metrics,
+			EXISTS (SELECT 1 FROM uploads WHERE submission_id = s.id) AS has_upload`)
+}
+
+// Submission returns the submission with a row id.
+func (s *Store) Submission(id int64) (found Judged, err error) {
+	err = s.judged().Where("s.id = ?", id).Take(&found).Error
+	return found, err
+}
+
+// SubmissionBySecret returns the submission behind a secret link.
+func (s *Store) SubmissionBySecret(secret string) (found Judged, err error) {
+	err = s.judged().Where("s.secret = ?", secret).Take(&found).Error
+	return found, err
+}
+
+// Owned returns a contest's submissions that have one of the secrets or the ticket, newest first.
+func (s *Store) Owned(contestID string, secrets []string, ticket int64) (found []Judged, err error) {
+	// The plus keeps SQLite from walking the whole contest for the sake of the order.
+	err = s.judged().Where("+s.contest = ? AND (s.secret IN ? OR s.ticket_id = ?)", contestID, secrets, ticket).
+		Order("+s.id DESC").Find(&found).Error
+	return found, err
+}
+
+// Baselines returns the submissions that stand for a contest's baselines.
+func (s *Store) Baselines(contestID string) (found []Judged, err error) {
+	err = s.judged().Where("s.contest = ? AND s.baseline <> ''", contestID).Find(&found).Error
+	return found, err
+}
+
+// Upload returns a submission's bytes, or ErrNotFound once they are erased.
+func (s *Store) Upload(submission int64) ([]byte, error) {
+	var upload Upload
+	err := s.reader.Where("submission_id = ?", submission).Take(&upload).Error
+	return upload.Content, err
+}
+
+// Instances returns what a job found on each instance, if it has finished.
+func (s *Store) Instances(job int64) ([]contest.InstanceResult, error) {
+	var report Report
+	err := s.reader.Where("job_id = ?", job).Find(&report).Error
+	return report.Instances, err
+}
+
+// StudentLog returns what a finished job printed for its student, if that is still kept.
+func (s *Store) StudentLog(job int64) ([]contest.Chunk, error) {
+	var log Log
+	err := s.reader.Select("student").Where("job_id = ?", job).Find(&log).Error
+	return log.Student, err
+}
+
+// Logs returns both logs of a finished job, if they are still kept.
+func (s *Store) Logs(job int64) (log Log, err error) {
+	err = s.reader.Where("job_id = ?", job).Find(&log).Error
+	return log, err
+}
+
+// Hide takes a submission off the leaderboard. An empty reason restores it.
+func (s *Store) Hide(submission int64, reason string) error {
+	return s.Write(func(tx *gorm.DB) error {
+		return tx.Model(&Submission{}).Where("id = ?", submission).Update("hidden_reason", reason).Error
+	})
+}
+
+// Withdraw takes submissions off the leaderboard at their owner's wish.
+func (s *Store) Withdraw(submissions []int64) error {
+	return s.Write(func(tx *gorm.DB) error {
+		return tx.Model(&Submission{}).Where("id IN ?", submissions).Update("withdrawn", true).Error
+	})
+}
+
+// FreePseudonym draws pseudonyms until one is new to the contest.
+func FreePseudonym(tx *gorm.DB, contestID string) (string, error) {
+	for collisions := range 1000 {
+		name := contest.Pseudonym(collisions)
+		var taken bool
+		err := tx.Raw(`SELECT EXISTS (SELECT 1 FROM submissions WHERE contest = ? AND pseudonym = ?)
+			OR EXISTS (SELECT 1 FROM tickets WHERE contest = ? AND pseudonym = ?)`,
+			contestID, name, contestID, name).Row().Scan(&taken)
+		if err != nil || !taken {
+			return name, err
+		}
+	}
+	return "", errors.New("the source of random numbers repeats itself")
+}

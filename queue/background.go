@@ -1,0 +1,106 @@
+package queue
+
+import (
+	"encoding/json"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"flavium/app/contest"
+	"flavium/app/store"
+)
+
+// Schedule queues jobs that yield to new uploads: for each round in turn, one
+// for each submission that has a result and whose upload is kept. They replace
+// the ended jobs of that purpose and round. It returns how many it queued.
+func (q *Queue) Schedule(purpose contest.Purpose, rounds int, submissions []int64) (int, error) {
+	q.transition.Lock()
+	defer q.transition.Unlock()
+	ids, err := json.Marshal(submissions) // more than SQLite takes as parameters
+	if err != nil {
+		return 0, err
+	}
+	var entries []*Entry
+	err = q.store.Write(func(tx *gorm.DB) (err error) {
+		var newest int64
+		if err := tx.Raw("SELECT ifnull(max(id), 0) FROM jobs").Row().Scan(&newest); err != nil {
+			return err
+		}
+		for round := range rounds {
+			err := tx.Exec(`DELETE FROM jobs WHERE purpose = ? AND round = ? AND NOT `+unfinished+`
+				AND submission_id IN (SELECT value FROM json_each(?))`, purpose, round, string(ids)).Error
+			if err != nil {
+				return err
+			}
+			err = tx.Exec(`INSERT OR IGNORE INTO jobs (submission_id, purpose, round, state, queued_at)
+				SELECT j.submission_id, ?, ?, 'waiting', ? FROM json_each(?) chosen
+				JOIN jobs j ON j.submission_id = chosen.value AND j.purpose = 'judge' AND j.state = 'finished'
+				WHERE EXISTS (SELECT 1 FROM uploads u WHERE u.submission_id = j.submission_id) ORDER BY chosen.key`,
+				purpose, round, store.At(q.options.Now()), string(ids)).Error
+			if err != nil {
+				return err
+			}
+		}
+		entries, err = waitingEntries(tx.Where("j.id > ? AND j.purpose = ?", newest, purpose))
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	q.store.Erased()
+	q.update(func() { q.insert(entries...) })
+	return len(entries), nil
+}
+
+const ofContest = "submission_id IN (SELECT id FROM submissions WHERE contest = ?)"
+
+// Discard deletes a contest's rejudges or final, done or not.
+func (q *Queue) Discard(contestID string, purpose contest.Purpose) error {
+	q.transition.Lock()
+	defer q.transition.Unlock()
+	err := q.store.Write(func(tx *gorm.DB) error {
+		return tx.Where("purpose <> 'judge' AND purpose = ? AND "+ofContest, purpose, contestID).Delete(&store.Job{}).Error
+	})
+	if err != nil {
+		return err
+	}
+	q.store.Erased()
+	q.update(func() { q.drop(func(e *Entry) bool { return e.Contest == contestID && e.Purpose == purpose }) })
+	return nil
+}
+
+// ApplyRejudge lets a contest's finished rejudges replace the results that they
+// repeated, and returns how many did. One that ended in a system error replaces nothing.
+func (q *Queue) ApplyRejudge(contestID string) (applied int, err error) {
+	q.transition.Lock()
+	defer q.transition.Unlock()
+	const sound = "purpose = 'rejudge' AND state = 'finished' AND verdict <> 'system-error' AND " + ofContest
+	err = q.store.Write(func(tx *gorm.DB) error {
+		err := tx.Exec(`DELETE FROM jobs WHERE purpose = 'judge' AND NOT `+unfinished+`
+			AND submission_id IN (SELECT submission_id FROM jobs WHERE `+sound+`)`, contestID).Error
+		if err != nil {
+			return err
+		}
+		update := tx.Exec("UPDATE OR IGNORE jobs SET purpose = 'judge' WHERE "+sound, contestID)
+		applied = int(update.RowsAffected)
+		return update.Error
+	})
+	q.store.Erased()
+	return applied, err
+}
+
+// Unfinished counts a contest's waiting and running jobs of a rejudge or final.
+func (q *Queue) Unfinished(contestID string, purpose contest.Purpose) (n int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	entries := slices.Clip(q.background)
+	for _, claim := range q.running {
+		entries = append(entries, claim.Entry)
+	}
+	for _, entry := range entries {
+		if entry.Contest == contestID && entry.Purpose == purpose {
+			n++
+		}
+	}
+	return n
+}

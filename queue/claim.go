@@ -1,0 +1,117 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"flavium/app/contest"
+	"flavium/app/store"
+)
+
+// Claim is a job that a worker holds.
+type Claim struct {
+	*Entry
+	Attempt  int
+	Worker   string
+	Started  time.Time
+	Terms    *contest.Contest // as configured when the job was claimed
+	Progress *contest.Progress
+
+	ctx  context.Context
+	stop context.CancelFunc
+}
+
+// Context ends when the worker's does, or when the job is cancelled or deleted.
+func (c *Claim) Context() context.Context { return c.ctx }
+
+// Offer returns the contest under which a worker would run a job, or nil if it
+// cannot take the job. It must be quick and must not call the queue.
+type Offer func(*Entry) *contest.Contest
+
+// Join counts a worker in the estimates, until it calls leave.
+func (q *Queue) Join() (leave func()) {
+	q.update(func() { q.workers++ })
+	return func() { q.update(func() { q.workers-- }) }
+}
+
+// Reconsider makes idle workers look at the queue again, because what they would take has changed.
+func (q *Queue) Reconsider() { q.update(func() {}) }
+
+// Claim waits for the first job that the worker takes, and returns it with its upload.
+// The worker must then call [Queue.Finish] or [Queue.Release].
+func (q *Queue) Claim(ctx context.Context, worker string, offer Offer) (*Claim, []byte, error) {
+	for ctx.Err() == nil {
+		q.mu.Lock()
+		wake := q.wake
+		q.mu.Unlock()
+		if claim, upload, err := q.claimNext(ctx, worker, offer); claim != nil || err != nil {
+			return claim, upload, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		}
+	}
+	return nil, nil, ctx.Err()
+}
+
+func (q *Queue) claimNext(ctx context.Context, worker string, offer Offer) (*Claim, []byte, error) {
+	q.transition.Lock()
+	defer q.transition.Unlock()
+	entry, terms := q.next(offer)
+	if entry == nil {
+		return nil, nil, nil
+	}
+	upload, err := q.store.Upload(entry.SubmissionID)
+	if errors.Is(err, store.ErrNotFound) { // its time ran out while the job waited
+		_, err = q.cancel(func(e *Entry) bool { return e == entry })
+		return nil, nil, err
+	}
+	claim := &Claim{Entry: entry, Worker: worker, Started: q.options.Now(), Terms: terms}
+	if err == nil {
+		err = q.store.Write(func(tx *gorm.DB) error {
+			return tx.Raw(`UPDATE jobs SET state = 'running', attempt = attempt + 1, started_at = ?, worker = ?
+				WHERE id = ? AND state = 'waiting' RETURNING attempt`,
+				store.At(claim.Started), worker, entry.JobID).Row().Scan(&claim.Attempt)
+		})
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("claim job %d: %w", entry.JobID, err)
+	}
+	claim.ctx, claim.stop = context.WithCancel(ctx)
+	claim.Progress = contest.NewProgress(terms.Kit.Limits.Log, func() { q.options.Progressed(entry.SubmissionID) })
+	q.update(func() {
+		line := q.lineOf(entry)
+		i := slices.Index(*line, entry)
+		*line = slices.Delete(*line, i, i+1)
+		q.running = append(q.running, claim)
+		if entry.Lane == 0 {
+			q.serving = max(q.serving, entry.Turn)
+		}
+	}, entry.SubmissionID)
+	return claim, upload, nil
+}
+
+func (q *Queue) next(offer Offer) (*Entry, *contest.Contest) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.pauses[""] != "" {
+		return nil, nil
+	}
+	for _, line := range [][]*Entry{q.waiting, q.background} {
+		for _, entry := range line {
+			if q.pauses[entry.Contest] != "" {
+				continue
+			}
+			if terms := offer(entry); terms != nil {
+				return entry, terms
+			}
+		}
+	}
+	return nil, nil
+}
