@@ -1,0 +1,2 @@
+#!/bin/sh
+sh -n divisor.sh && echo "The syntax is fine."

@@ -1,0 +1,3 @@
+# coreutils has a program for this.
+set -- $(factor "$1")
+echo "$2"
