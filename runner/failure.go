@@ -1,0 +1,91 @@
+//go:build linux
+
+package runner
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"flavium/app/contest"
+	"flavium/runner/sandbox"
+)
+
+func failed(exit sandbox.Exit) bool { return exit.Code != 0 || exit.Exceeded != sandbox.NoLimit }
+
+// resetFailure words a reset step that failed.
+func resetFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, contest.Text) {
+	switch exit.Exceeded {
+	case sandbox.TimeLimit:
+		return contest.TimeLimit, contest.Say(
+			"The preparation took longer than the limit of %s. Make your file simpler to compile.", FormatLimit(limits.ResetTime))
+	case sandbox.MemoryLimit:
+		return contest.MemoryLimit, contest.Say(
+			"The preparation needed more memory than the limit of %s. Make your file simpler to compile.", limits.Memory.String())
+	case sandbox.OutputLimit:
+		return contest.OutputLimit, contest.Say(
+			"The preparation printed more than the limit of %s. Start with the first message in the output.", limits.Output.String())
+	case sandbox.ProcessLimit:
+		return contest.ResetFailed, contest.Say(
+			"The preparation needed more than the limit of %s processes and threads. Make your file simpler to compile.", strconv.Itoa(limits.Processes))
+	case sandbox.DiskLimit:
+		return contest.ResetFailed, contest.Say(
+			"The preparation needed more disk space than the limit of %s. Make your file simpler to compile.", limits.Disk.String())
+	}
+	return contest.ResetFailed, contest.Say(
+		"The preparation failed with exit status %s, which usually means that your file does not compile. Look at the output, mend the file and upload it again.",
+		exitStatus(exit))
+}
+
+// runFailure words a run step that failed.
+func runFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, contest.Text) {
+	switch exit.Exceeded {
+	case sandbox.TimeLimit:
+		return contest.TimeLimit, contest.Say(
+			"The run took longer than the limit of %s. Look for an endless loop, or make your program faster.", FormatLimit(limits.RunTime))
+	case sandbox.MemoryLimit:
+		return contest.MemoryLimit, contest.Say(
+			"The run needed more memory than the limit of %s. Keep less data at a time.", limits.Memory.String())
+	case sandbox.OutputLimit:
+		return contest.OutputLimit, contest.Say(
+			"The run printed more than the limit of %s. Remove debugging output, or look for an endless loop.", limits.Output.String())
+	case sandbox.ProcessLimit:
+		return contest.RunFailed, contest.Say(
+			"The run needed more than the limit of %s processes and threads. Start fewer of them.", strconv.Itoa(limits.Processes))
+	case sandbox.DiskLimit:
+		return contest.RunFailed, contest.Say(
+			"The run needed more disk space than the limit of %s. Write fewer or smaller files.", limits.Disk.String())
+	}
+	return contest.RunFailed, contest.Say(
+		"The run failed with exit status %s. Look at the output to see why your program stopped.", exitStatus(exit))
+}
+
+func outOfJobTime(limits contest.Limits) contest.Text {
+	return contest.Say("All runs together took longer than the limit of %s, so the rest was left out. Make your program faster.",
+		FormatLimit(limits.JobTime))
+}
+
+func exitStatus(exit sandbox.Exit) string {
+	if exit.Signal != 0 {
+		return signalName(exit)
+	}
+	return strconv.Itoa(exit.Code)
+}
+
+func signalName(exit sandbox.Exit) string {
+	return cmp.Or(unix.SignalName(exit.Signal), "SIG"+strconv.Itoa(int(exit.Signal)))
+}
+
+// FormatLimit shows a time limit as staff would write it: 500 ms, 1.5 s, 5 min.
+func FormatLimit(d time.Duration) string {
+	unit, name := time.Second, " s"
+	switch {
+	case d < time.Second:
+		unit, name = time.Millisecond, " ms"
+	case d%time.Minute == 0:
+		unit, name = time.Minute, " min"
+	}
+	return strconv.FormatFloat(float64(d)/float64(unit), 'f', -1, 64) + name
+}

@@ -1,0 +1,128 @@
+//go:build linux
+
+// Package runner evaluates one job: reset, then run and check for each instance,
+// and all runs again while the job contends for the top.
+//
+// Every step runs in the sandbox. What the student's program does wrong becomes
+// a verdict. What the staff's scripts or the host do wrong becomes a system
+// error, whose cause only staff see.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"flavium/app/contest"
+	"flavium/runner/sandbox"
+)
+
+// Runner evaluates jobs in a sandbox. Times compare only if it is given one job at a time.
+type Runner struct {
+	sandbox *sandbox.Sandbox
+}
+
+// New returns a runner. Closing the sandbox remains the caller's task.
+func New(box *sandbox.Sandbox) *Runner { return &Runner{sandbox: box} }
+
+// Evaluate takes a job through the pipeline and reports to progress on the way.
+// It returns an error only if ctx ended, which kills the current step at once.
+func (r *Runner) Evaluate(ctx context.Context, job contest.Job, progress *contest.Progress) (contest.Result, error) {
+	e := &evaluation{job: job, kit: job.Kit, progress: progress, log: progress.Log}
+	if job.Final {
+		e.log = progress.StaffLog
+	}
+	result, err := e.evaluate(ctx, r.sandbox)
+	if ctx.Err() != nil {
+		return contest.Result{}, ctx.Err()
+	}
+	if err != nil {
+		_, done := progress.Now()
+		return contest.Result{
+			Verdict:      contest.SystemError,
+			Message:      contest.Say("The arena could not evaluate your upload. This does not count against you. Staff can see the cause and run it again."),
+			Instances:    done,
+			Cause:        err.Error(),
+			BeforeUpload: !e.touched,
+		}, nil
+	}
+	return result, nil
+}
+
+// evaluation is one job on its way through the pipeline.
+type evaluation struct {
+	job      contest.Job
+	kit      *contest.Kit
+	progress *contest.Progress
+	log      *contest.Log // for output that gives away no hidden instance
+
+	workspace *sandbox.Workspace
+	judge     judge
+	touched   bool // a step has had the upload, so the student may be behind any error
+	clock     jobClock
+}
+
+func (e *evaluation) evaluate(ctx context.Context, box *sandbox.Sandbox) (contest.Result, error) {
+	var err error
+	if e.judge, err = e.newJudge(); err != nil {
+		return contest.Result{}, err
+	}
+	e.workspace, err = box.NewWorkspace(ctx, sandbox.WorkspaceSpec{
+		Disk:     int64(e.kit.Limits.Disk),
+		Seed:     e.path(e.kit.WorkFolder),
+		FileName: e.kit.UploadFilename,
+		FileData: e.job.Upload,
+	})
+	if err != nil {
+		return contest.Result{}, fmt.Errorf("make the work directory: %w", err)
+	}
+	defer e.closeWorkspace()
+
+	exit, err := e.reset(ctx)
+	if err != nil {
+		return contest.Result{}, err
+	}
+	if failed(exit) {
+		verdict, message := resetFailure(exit, e.kit.Limits)
+		return contest.Result{Verdict: verdict, Message: message}, nil
+	}
+	first, err := e.firstRun(ctx)
+	if err != nil {
+		return contest.Result{}, err
+	}
+	result := e.conclude(first)
+	if result.Verdict == contest.Scored {
+		e.remeasure(ctx, first, &result)
+	}
+	return result, nil
+}
+
+// closeWorkspace reports a failure without spoiling a result that is already known.
+func (e *evaluation) closeWorkspace() {
+	if err := e.workspace.Close(); err != nil {
+		e.progress.StaffLog.Heading("The work directory could not be erased: " + err.Error())
+	}
+}
+
+// newJudge picks the contest's way of scoring.
+func (e *evaluation) newJudge() (judge, error) {
+	switch {
+	case e.job.Final && len(e.kit.FinalInstances) == 0:
+		return nil, errors.New("the contest has no finalInstances")
+	case e.kit.CheckScript != "":
+		return e.check, nil
+	case len(e.job.Instances()) > 0:
+		return e.answerJudge()
+	default:
+		return e.regexJudge()
+	}
+}
+
+// path turns a name in the kit into a path on the host. No name gives no path.
+func (e *evaluation) path(name string) string {
+	if name == "" {
+		return ""
+	}
+	return filepath.Join(e.kit.Dir, name)
+}

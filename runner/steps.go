@@ -1,0 +1,78 @@
+//go:build linux
+
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"flavium/app/contest"
+	"flavium/runner/sandbox"
+)
+
+// step returns what all steps have in common.
+func (e *evaluation) step(script string, limit time.Duration) sandbox.Step {
+	limits := e.kit.Limits
+	return sandbox.Step{
+		Script: e.path(script),
+		Mounts: e.kit.Mounts,
+		Env:    e.kit.Env,
+		Limits: sandbox.Limits{
+			Time:      limit,
+			Memory:    int64(limits.Memory),
+			Disk:      int64(limits.Disk),
+			Output:    int64(limits.Output),
+			Processes: limits.Processes,
+		},
+	}
+}
+
+// reset lets the reset script prepare the work directory.
+func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
+	step := e.step(e.kit.ResetScript, e.kit.Limits.ResetTime)
+	step.ShowFolder = true
+	step.Work = sandbox.Keep
+	step.Args = []sandbox.Arg{sandbox.WorkDir("")}
+	step.Stdout, step.Stderr = e.log.Writer(contest.Stdout), e.log.Writer(contest.Stderr)
+
+	e.progress.Begin(contest.Step{Kind: contest.ResetStep, Instances: len(e.job.Instances()), Run: 1})
+	e.log.Heading("Preparation")
+	exit, err := e.workspace.Run(ctx, step)
+	e.log.Flush()
+	if err != nil {
+		return exit, fmt.Errorf("resetScript: %w", err)
+	}
+	e.touched = true
+	return exit, nil
+}
+
+// run starts the run script on an instance, from the work directory as reset left it.
+func (e *evaluation) run(ctx context.Context, instance contest.Instance, limit time.Duration, stdout, stderr io.Writer) (sandbox.Exit, error) {
+	step := e.step(e.kit.RunScript, limit)
+	step.Timed = true
+	step.Work = sandbox.Discard
+	step.Args = []sandbox.Arg{sandbox.WorkDir("")}
+	step.Stdout, step.Stderr = stdout, stderr
+	if instance.Input != "" {
+		input, err := os.Open(e.path(instance.Input))
+		if err != nil {
+			return sandbox.Exit{}, err
+		}
+		defer input.Close()
+		step.Stdin = input
+	}
+	exit, err := e.workspace.Run(ctx, step)
+	if err != nil {
+		return exit, fmt.Errorf("runScript: %w", err)
+	}
+	return exit, nil
+}
+
+// jobClock adds up the time of a job's runs.
+type jobClock struct {
+	spent  time.Duration
+	ranOut bool // an instance was cut short or left out for want of time
+}
