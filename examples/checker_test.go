@@ -86,7 +86,6 @@ func rejectsGarbage(t *testing.T, checker, input, answer, start string) {
 }
 
 func TestKuromasuChecker(t *testing.T) {
-	t.Parallel()
 	checker := filepath.Join(written(t, "kuromasu"), "checker/check.py")
 	const puzzle, counts = "h 3\nw 4\n\nc 0 0 3", "variables 12\nclauses 34\n"
 	grid := func(rows ...string) string {
@@ -123,7 +122,6 @@ func TestKuromasuChecker(t *testing.T) {
 }
 
 func TestTourChecker(t *testing.T) {
-	t.Parallel()
 	checker := filepath.Join(written(t, "tour"), "checker/check.sh")
 	const towns = "4\n0 0\n30 40\n0 40\n30 0\n"
 	for _, tt := range []struct {

@@ -1,3 +1,5 @@
 package cli
 
-type commands struct{}
+type commands struct {
+	Init initCommand `cmd:"" help:"Write a working contest to edit."`
+}

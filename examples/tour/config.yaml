@@ -9,9 +9,14 @@ tenants:
       then *n* lines `x y` with whole coordinates from 0 to 10000. It prints the numbers
       0 to *n* − 1, each once, in the order of the visits. The way home is added for you.
 
-      | Input | Output | Length |
-      |---|---|---|
-      | `4` `0 0` `30 40` `0 40` `30 0` | `0 2 1 3` | 40 + 30 + 40 + 30 = 140 |
+      ```
+      Input    Output     Length
+      4        0 2 1 3    40 + 30 + 40 + 30 = 140
+      0 0
+      30 40
+      0 40
+      30 0
+      ```
 
       Each leg is a straight line, rounded to the nearest whole number. Your score is the
       total length on four hidden maps. Print what you like to `stderr`: on the two sample

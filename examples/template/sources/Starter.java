@@ -1,0 +1,14 @@
+import java.util.Scanner;
+
+class Main {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int n = in.nextInt(), voucher = in.nextInt();
+        int[] price = new int[n];
+        for (int i = 0; i < n; i++) price[i] = in.nextInt();
+        System.err.println(n + " items, a voucher of " + voucher);
+
+        // Find the pair here.
+        System.out.println("none");
+    }
+}
