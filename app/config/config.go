@@ -1,0 +1,158 @@
+// Package config turns a configuration file into contests.
+//
+// Loading copies each contest's files into a kit under the data directory, so
+// that an edit takes effect at the next load and never in the middle of a job.
+// This is also where it is decided what each step may see: a kit's folders hold
+// nothing else. A file with any fault yields no contests, and every fault is
+// reported at once.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flavium/app/contest"
+)
+
+// Config is a loaded configuration file.
+type Config struct {
+	File     string // absolute
+	Operator contest.Operator
+	Contests []*contest.Contest
+	Sources  map[string]Source // by contest id
+}
+
+// Options say where kits go and what else must stay out of them.
+type Options struct {
+	DataDir string
+	// Hidden names further files that no step may see, such as the server's log.
+	Hidden []string
+}
+
+// Load reads a configuration file and makes a kit for each of its contests.
+// If the file or what it names is at fault, the error is of type [Faults].
+func Load(file string, options Options) (*Config, error) {
+	if options.DataDir == "" {
+		return nil, errors.New("no data directory is given")
+	}
+	absolute, err := filepath.Abs(file)
+	if err != nil {
+		return nil, fmt.Errorf("find %s: %w", file, err)
+	}
+	data, err := readDocument(file)
+	if err != nil {
+		return nil, err
+	}
+	report := &report{file: file, lines: map[string]int{}}
+	var doc document
+	if !decode(data, &doc, report) {
+		return nil, report.err()
+	}
+	top := place{report: report}
+	if len(doc.Tenants) == 0 {
+		top.key("tenants").fault(`there is no contest; list one under "tenants", or start with "flavium init DIR"`)
+	}
+	config := &Config{File: absolute, Operator: readOperator(doc.Operator, top.key("operator")), Sources: map[string]Source{}}
+
+	drafts := make([]*draft, len(doc.Tenants))
+	for i, tenant := range doc.Tenants {
+		drafts[i] = newDraft(tenant, top.key("tenants").index(i), filepath.Dir(absolute))
+	}
+	checkIDs(drafts)
+	secrets := findSecrets(absolute, options, drafts)
+	for _, draft := range drafts {
+		draft.checkExposure(secrets)
+		draft.gatherFolders(secrets)
+	}
+	if err := report.err(); err != nil {
+		return nil, err
+	}
+
+	shelf, err := openShelf(options.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	for _, draft := range drafts {
+		if err := shelf.store(draft); err != nil {
+			return nil, err
+		}
+		config.Contests = append(config.Contests, draft.contest)
+		config.Sources[draft.contest.ID] = draft.source
+	}
+	if err := report.err(); err != nil {
+		return nil, err
+	}
+	return config, shelf.saveSums()
+}
+
+// Source says where on the host a contest came from. Paths are absolute, with
+// links resolved, and empty for what the contest does not have.
+type Source struct {
+	ResetScript string
+	RunScript   string
+	CheckScript string
+	WorkFolder  string
+	Starter     string
+	Baselines   []string // in the order of Contest.Baselines
+	Mounts      []string
+
+	InstancesDir      string
+	FinalInstancesDir string
+	Instances         []InstanceSource // in the order of Kit.Instances
+	FinalInstances    []InstanceSource
+	// GroupScoring lists the Kattis testdata.yaml and test_group.yaml files
+	// that ask for scoring by groups, which is not applied.
+	GroupScoring []string
+
+	// Lines holds the line of each key that was written, such as "runScript",
+	// "limits.runTime" or "baselines.0.score". The contest's own is under "".
+	Lines map[string]int
+
+	linked []string // folders that were copied by way of a link
+}
+
+// InstanceSource holds the originals of an instance.
+type InstanceSource struct {
+	Input  string
+	Answer string
+}
+
+// Line returns the line of a key or, if it was not written, of what would hold it.
+func (s Source) Line(key string) int { return nearestLine(s.Lines, key) }
+
+func nearestLine(lines map[string]int, key string) int {
+	for lines[key] == 0 && key != "" {
+		key = key[:max(strings.LastIndexByte(key, '.'), 0)]
+	}
+	return max(lines[key], 1)
+}
+
+// CheckBackupPath refuses a place for a backup from which it would reach a step.
+func (c *Config) CheckBackupPath(path string) error {
+	// A backup may replace a link as well as write through it.
+	places := []string{realPath(path), filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))}
+	for _, entry := range c.Contests {
+		for _, folder := range c.Sources[entry.ID].visible() {
+			if within(places[0], folder) || within(places[1], folder) {
+				return fmt.Errorf("a backup in %s could be read by the jobs of contest %s; write it outside that folder",
+					folder, strconv.Quote(entry.ID))
+			}
+		}
+	}
+	return nil
+}
+
+// visible lists the folders whose files reach a step.
+func (s Source) visible() []string {
+	folders := append([]string{s.WorkFolder, s.InstancesDir, s.FinalInstancesDir}, systemFolders()...)
+	for _, script := range []string{s.ResetScript, s.CheckScript} {
+		if script != "" {
+			folders = append(folders, filepath.Dir(script))
+		}
+	}
+	return slices.Concat(folders, s.Mounts, s.linked)
+}

@@ -1,0 +1,87 @@
+package config
+
+// The types below are the file's format. Decoding, defaults, spelling hints and
+// the JSON Schema all come from their tags.
+
+type document struct {
+	Tenants  []tenant `json:"tenants" jsonschema:"required,minItems=1" jsonschema_description:"The contests."`
+	Operator operator `json:"operator" jsonschema_description:"Who runs the arena, for the footer and the privacy page."`
+}
+
+type operator struct {
+	Name       string `json:"name" jsonschema_description:"The person or institute in charge."`
+	Contact    string `json:"contact" jsonschema_description:"Where to write to, such as an email address."`
+	ImprintURL string `json:"imprintUrl" jsonschema_description:"The address of the legal notice."`
+}
+
+type tenant struct {
+	ID               string `json:"id" default:"unique_name" jsonschema_description:"The contest's name in URLs: letters, digits, - and _."`
+	Title            string `json:"title" jsonschema_description:"The contest's name on pages. By default its id."`
+	Introduction     string `json:"introduction" jsonschema_description:"The task, in HTML or Markdown."`
+	LeaderboardHints string `json:"leaderboardHints" jsonschema_description:"Shown with the leaderboard, in HTML or Markdown."`
+	PrivacyNote      string `json:"privacyNote" jsonschema_description:"Shown with the upload form, in HTML or Markdown."`
+
+	UploadFilename string `json:"uploadFilename" default:"MyKuromasuSolver.java" jsonschema_description:"The name that an upload gets in the work directory."`
+	Starter        string `json:"starter" jsonschema_description:"A file that students can download to start from."`
+	ResetScript    string `json:"resetScript" default:"reset.sh" jsonschema_description:"Prepares the work directory, which it gets as $1. It sees a filtered copy of its own folder."`
+	RunScript      string `json:"runScript" default:"run.sh" jsonschema_description:"The timed step. It gets the work directory as $1 and an instance on stdin."`
+	RegexScore     string `json:"regexScore" default:"success (.*?) %" jsonschema_description:"Finds the score, as group 1, in the run script's stdout. Used only without instances and checkScript."`
+	WorkFolder     string `json:"workFolder" default:"work" jsonschema_description:"What this folder holds starts in every job's work directory. It may be missing."`
+
+	Instances      string              `json:"instances" jsonschema_description:"The folder of inputs and answers. Those under sample/ are public."`
+	FinalInstances string              `json:"finalInstances" jsonschema_description:"The folder of instances for the final. Needs keepUploadsUntil."`
+	CheckScript    string              `json:"checkScript" jsonschema_description:"Judges a run's output, as a Kattis output validator does."`
+	CheckArgs      []argument          `json:"checkArgs" jsonschema_description:"Further arguments for the checker, or options for the built-in comparison."`
+	ScoreOrder     string              `json:"scoreOrder" default:"highest" jsonschema:"enum=highest,enum=lowest" jsonschema_description:"Which end of the scores wins."`
+	Mounts         []string            `json:"mounts" jsonschema_description:"Further paths of the host that every step sees, read-only."`
+	Env            map[string]argument `json:"env" jsonschema_description:"Environment variables for every step. Jobs inherit none from the server."`
+
+	Limits    limits     `json:"limits" jsonschema_description:"What one upload may use."`
+	Timing    timing     `json:"timing" jsonschema_description:"How often a contender for the top is measured."`
+	Columns   []column   `json:"columns" jsonschema_description:"Figures from the checker's metrics.json to show on the leaderboard."`
+	Baselines []baseline `json:"baselines" jsonschema_description:"Solutions by staff that stand on the leaderboard as marks to beat."`
+
+	Timezone         string `json:"timezone" jsonschema_description:"A zone such as Europe/Berlin. Needed for dates without an offset."`
+	Opens            date   `json:"opens" jsonschema_description:"When uploads begin."`
+	Freezes          date   `json:"freezes" jsonschema_description:"When the public leaderboard stops changing."`
+	Closes           date   `json:"closes" jsonschema_description:"When uploads end. A day alone means its end."`
+	KeepUploadsUntil date   `json:"keepUploadsUntil" jsonschema_description:"Until when uploads are kept. A day alone means its end. By default they are erased after evaluation."`
+	Purges           date   `json:"purges" jsonschema_description:"When logs and secret ids are erased. The leaderboard stays."`
+
+	Tickets       string `json:"tickets" default:"none" jsonschema:"enum=none,enum=self-service,enum=issued" jsonschema_description:"Whether an upload needs a ticket, and who hands them out."`
+	UploadsPerDay count  `json:"uploadsPerDay" jsonschema_description:"Uploads for each ticket and day. By default there is no limit."`
+}
+
+type limits struct {
+	Upload    size     `json:"upload" default:"1MiB" jsonschema_description:"The size of an upload."`
+	ResetTime duration `json:"resetTime" default:"2m" jsonschema_description:"Time for the reset script."`
+	RunTime   duration `json:"runTime" jsonschema_description:"Time for each run. By default 5m, or 10s with instances."`
+	JobTime   duration `json:"jobTime" jsonschema_description:"Time for all runs of a job together. By default 10m, or runTime if that is longer."`
+	CheckTime duration `json:"checkTime" default:"30s" jsonschema_description:"Time for each call of the checker."`
+	Memory    size     `json:"memory" jsonschema_description:"Memory for each step. By default 6GiB, and at most 75% of the host's."`
+	Processes count    `json:"processes" default:"512" jsonschema_description:"Processes and threads of a step."`
+	Disk      size     `json:"disk" default:"1GiB" jsonschema_description:"What a step may write."`
+	Output    size     `json:"output" default:"64MiB" jsonschema_description:"What a step may print before it is stopped."`
+	Log       size     `json:"log" default:"1MiB" jsonschema_description:"What is kept and shown of each stream: its start and its end."`
+	Waiting   count    `json:"waiting" default:"2000" jsonschema_description:"Uploads in this contest's queue."`
+}
+
+type timing struct {
+	Repeats count    `json:"repeats" default:"5" jsonschema_description:"Runs in all, at most. 1 measures once."`
+	Top     count    `json:"top" default:"10" jsonschema_description:"Places on the leaderboard that count as the top."`
+	Budget  duration `json:"budget" default:"30s" jsonschema_description:"Time for all measurements of one job together."`
+}
+
+type column struct {
+	Key   string `json:"key" jsonschema:"required" jsonschema_description:"The key in metrics.json."`
+	Title string `json:"title" jsonschema_description:"The column's heading. By default its key."`
+}
+
+type baseline struct {
+	Name  string `json:"name" jsonschema:"required" jsonschema_description:"Its name on the leaderboard."`
+	File  string `json:"file" jsonschema:"required" jsonschema_description:"The file to evaluate, as a student would upload it."`
+	Score score  `json:"score" jsonschema_description:"The score that flavium check expects."`
+}
+
+// argument is text that YAML may take for a number or a truth value.
+type argument string

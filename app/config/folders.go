@@ -1,0 +1,82 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"flavium/app/contest"
+)
+
+// The limits for a script's folder and for the work folder, after filtering.
+const (
+	maxFolderFiles = 10_000
+	maxFolderBytes = 512 * contest.MiB
+)
+
+// gatherFolders adds to the kit what each step may see of the folders on the host.
+func (d *draft) gatherFolders(s *secrets) {
+	forStudents := func(item found, root string) bool { return !s.ofServer(item, root) && !s.ofJudging(item, root) }
+	if script := d.source.ResetScript; script != "" {
+		d.gather("resetScript", filepath.Dir(script), "reset", forStudents)
+	}
+	if isFolder(d.source.WorkFolder) && d.gather("workFolder", d.source.WorkFolder, "work", forStudents) {
+		d.contest.Kit.WorkFolder = "work"
+	}
+	if script := d.source.CheckScript; script != "" {
+		// A checker gets each instance as an argument. Leaving them and the
+		// baselines out here also keeps what does not decide a result out of the revision.
+		d.gather("checkScript", filepath.Dir(script), "check", func(item found, root string) bool {
+			return !s.ofServer(item, root) && !slices.ContainsFunc(s.named, func(secret secret) bool {
+				return within(item.path, secret.path) && secret.at.name() != "checkScript"
+			})
+		})
+	}
+}
+
+// gather copies a folder's admitted files to a folder of the kit, and reports whether there were any.
+func (d *draft) gather(key, root, folder string, admit func(item found, root string) bool) bool {
+	at := d.at.key(key)
+	remedy := "keep the script and what it needs in a folder of their own, and put large tools under mounts"
+	if key == "workFolder" {
+		remedy = "keep only what every job needs in a folder of its own, and put large tools under mounts"
+	}
+	if slices.Contains(at.report.unread, at.path) {
+		return false
+	}
+	if isHomeOrRoot(root) {
+		at.fault("%s would show its step all of %s; %s", key, root, remedy)
+		return false
+	}
+	w := walk{
+		at: at, root: root, limit: allowance{maxFolderFiles, maxFolderBytes}, remedy: remedy,
+		admit: func(item found) bool {
+			if item.link && item.info.IsDir() {
+				if isHomeOrRoot(item.path) {
+					return false
+				}
+				if !within(root, item.path) {
+					d.source.linked = append(d.source.linked, item.path)
+				}
+			}
+			return admit(item, root)
+		},
+	}
+	if !w.run() {
+		return false
+	}
+	scripts := []string{d.contest.Kit.ResetScript, d.contest.Kit.CheckScript}
+	for _, item := range w.found {
+		if name := folder + "/" + item.name; !slices.Contains(scripts, name) {
+			d.entries = append(d.entries, entry{name: name, path: item.path, info: item.info, at: at})
+		}
+	}
+	return len(w.found) > 0
+}
+
+func isHomeOrRoot(dir string) bool {
+	if home, err := os.UserHomeDir(); err == nil && dir == realPath(home) {
+		return true
+	}
+	return dir == "/" || dir == "/root" || dir == "/home" || filepath.Dir(dir) == "/home"
+}

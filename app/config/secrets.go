@@ -1,0 +1,195 @@
+package config
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"syscall"
+)
+
+// secret is a file or folder that students must not get to see.
+type secret struct {
+	path string
+	what string // for messages
+	at   place  // where it is named
+}
+
+// secrets holds what is kept from the steps, across all contests.
+type secrets struct {
+	dataDir string
+	// server is kept from every step, and judging from all but the checker.
+	server, judging hiddenSet
+	named           []secret
+	// checkerDirs are hidden whole, except from a script that lies in one.
+	checkerDirs []string
+}
+
+// hiddenSet knows files by path and by inode, so that no kind of link reveals them.
+type hiddenSet struct {
+	paths []string
+	files map[fileID]bool
+}
+
+type fileID struct{ device, inode uint64 }
+
+func idOf(info fs.FileInfo) fileID {
+	stat := info.Sys().(*syscall.Stat_t)
+	return fileID{stat.Dev, stat.Ino}
+}
+
+func (h *hiddenSet) add(path string) {
+	h.paths = append(h.paths, path)
+	if info, err := os.Stat(path); err == nil {
+		h.files[idOf(info)] = true
+	}
+}
+
+func (h *hiddenSet) holds(item found) bool {
+	return h.files[idOf(item.info)] || slices.ContainsFunc(h.paths, func(path string) bool { return within(item.path, path) })
+}
+
+func findSecrets(file string, options Options, drafts []*draft) *secrets {
+	s := &secrets{
+		dataDir: realPath(options.DataDir),
+		server:  hiddenSet{files: map[fileID]bool{}},
+		judging: hiddenSet{files: map[fileID]bool{}},
+	}
+	name := func(set *hiddenSet, path, what string, at place) {
+		if path != "" {
+			set.add(path)
+			s.named = append(s.named, secret{path, what, at})
+		}
+	}
+	name(&s.server, s.dataDir, "the data directory", place{})
+	name(&s.server, realPath(file), "the configuration", place{})
+	for _, hidden := range slices.DeleteFunc(slices.Clone(options.Hidden), func(path string) bool { return path == "" }) {
+		name(&s.server, realPath(hidden), "a file of the server", place{})
+	}
+	// The program and where its output goes change without any edit to a contest.
+	for _, own := range []string{"/proc/self/exe", "/proc/self/fd/1", "/proc/self/fd/2"} {
+		if info, err := os.Stat(own); err == nil {
+			s.server.files[idOf(info)] = true
+		}
+	}
+	for _, d := range drafts {
+		of := " of " + strconv.Quote(d.ID)
+		name(&s.judging, d.source.InstancesDir, "the instances"+of, d.at.key("instances"))
+		name(&s.judging, d.source.FinalInstancesDir, "the final instances"+of, d.at.key("finalInstances"))
+		name(&s.judging, d.source.CheckScript, "the checker"+of, d.at.key("checkScript"))
+		for i, baseline := range d.source.Baselines {
+			name(&s.judging, baseline, "a baseline"+of, d.at.key("baselines").index(i).key("file"))
+		}
+		for _, entry := range d.entries {
+			if entry.edit == cleanText {
+				s.judging.files[idOf(entry.info)] = true
+			}
+		}
+		if d.source.CheckScript != "" {
+			s.checkerDirs = append(s.checkerDirs, filepath.Dir(d.source.CheckScript))
+			for _, source := range namesakes(d.source.CheckScript) {
+				s.judging.add(source)
+			}
+		}
+		if d.source.WorkFolder != "" && d.UploadFilename != "" {
+			// The Kotlin flavium leaves the last student's upload in the work folder.
+			s.server.paths = append(s.server.paths, filepath.Join(d.source.WorkFolder, d.UploadFilename))
+		}
+	}
+	return s
+}
+
+// namesakes returns the files beside a program that differ from it only in
+// their extension, which is where its source is kept.
+func namesakes(program string) []string {
+	var paths []string
+	neighbours, _ := os.ReadDir(filepath.Dir(program)) // copying the folder reports it
+	for _, neighbour := range neighbours {
+		if !neighbour.IsDir() && stem(neighbour.Name()) == stem(filepath.Base(program)) {
+			paths = append(paths, realPath(filepath.Join(filepath.Dir(program), neighbour.Name())))
+		}
+	}
+	return paths
+}
+
+var (
+	// serverFile matches what this server or the Kotlin one keeps beside its configuration.
+	serverFile = regexp.MustCompile(`^(nohup\.out|flavium|flavium([-_.].*)?\.(jar|pid|log(\..*)?|(db|sqlite3?)(-wal|-shm|-journal)?))$`)
+	logFile    = regexp.MustCompile(`\.log([.-][\d-]+)?(\.gz)?$`)
+)
+
+// ofServer reports whether something met in a folder belongs to a server, this one or another.
+func (s *secrets) ofServer(item found, root string) bool {
+	if s.server.holds(item) || item.link && hiddenByName(item.path, root) {
+		return true
+	}
+	if item.info.IsDir() {
+		return isDataDir(item.path)
+	}
+	return serverFile.MatchString(filepath.Base(item.path)) || path.Dir(item.name) == "." && logFile.MatchString(item.name)
+}
+
+// hiddenByName judges a link's target by the folders that it does not share with root.
+func hiddenByName(target, root string) bool {
+	for ; !within(root, target); target = filepath.Dir(target) {
+		if clutter(filepath.Base(target)) && (within(target, root) || !isFolder(target)) || isDataDir(target) {
+			return true
+		}
+	}
+	return false
+}
+
+// ofJudging reports whether something met in a folder would give a contest away.
+func (s *secrets) ofJudging(item found, root string) bool {
+	return s.judging.holds(item) ||
+		slices.ContainsFunc(s.checkerDirs, func(dir string) bool { return within(item.path, dir) && !within(root, dir) })
+}
+
+// systemFolders are those that every step sees.
+func systemFolders() []string { return []string{"/usr", "/bin", "/sbin", "/lib", "/lib64"} }
+
+// checkExposure refuses the layouts in which no filter could keep a secret.
+func (d *draft) checkExposure(s *secrets) {
+	for key, folder := range map[string]string{
+		"instances": d.source.InstancesDir, "finalInstances": d.source.FinalInstancesDir, "workFolder": d.source.WorkFolder,
+	} {
+		if overlap(folder, s.dataDir) {
+			d.at.key(key).refuse("%s overlaps the data directory %s; move one of them, or set --data", key, s.dataDir)
+		}
+	}
+	for _, secret := range s.named {
+		for i, mount := range d.source.Mounts {
+			if overlap(mount, secret.path) {
+				d.at.key("mounts").index(i).refuse("mounting %s would show students' programs %s (%s); mount only the folder that they need",
+					mount, secret.what, secret.path)
+			}
+		}
+		for key, path := range map[string]string{
+			"resetScript": d.source.ResetScript, "runScript": d.source.RunScript, "workFolder": d.source.WorkFolder,
+		} {
+			if within(path, secret.path) {
+				d.at.key(key).refuse("%s is part of %s (%s), which its step must not see; keep the two apart", key, secret.what, secret.path)
+			}
+		}
+		if slices.ContainsFunc(systemFolders(), func(folder string) bool { return within(secret.path, folder) }) {
+			at := secret.at
+			if at.report == nil {
+				at = place{report: d.at.report}
+			}
+			at.fault("%s (%s) lies among the system's programs, which every step sees; move it to a place such as /srv", secret.what, secret.path)
+		}
+	}
+	for _, folder := range []string{d.source.InstancesDir, d.source.FinalInstancesDir} {
+		if within(d.source.CheckScript, folder) {
+			d.at.key("checkScript").refuse("checkScript lies among the instances in %s; move it to a folder of its own", folder)
+		}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
