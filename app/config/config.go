@@ -24,6 +24,8 @@ type Config struct {
 	Operator contest.Operator
 	Contests []*contest.Contest
 	Sources  map[string]Source // by contest id
+
+	dataDir string
 }
 
 // Options say where kits go and what else must stay out of them.
@@ -57,6 +59,7 @@ func Load(file string, options Options) (*Config, error) {
 		top.key("tenants").fault(`there is no contest; list one under "tenants", or start with "flavium init DIR"`)
 	}
 	config := &Config{File: absolute, Operator: readOperator(doc.Operator, top.key("operator")), Sources: map[string]Source{}}
+	config.dataDir = realPath(options.DataDir)
 
 	drafts := make([]*draft, len(doc.Tenants))
 	for i, tenant := range doc.Tenants {
@@ -137,7 +140,7 @@ func (c *Config) CheckBackupPath(path string) error {
 	places := []string{realPath(path), filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))}
 	for _, entry := range c.Contests {
 		for _, folder := range c.Sources[entry.ID].visible() {
-			if within(places[0], folder) || within(places[1], folder) {
+			if slices.ContainsFunc(places, func(place string) bool { return within(place, folder) && !within(place, c.dataDir) }) {
 				return fmt.Errorf("a backup in %s could be read by the jobs of contest %s; write it outside that folder",
 					folder, strconv.Quote(entry.ID))
 			}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,7 @@ var (
 		`(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(AM|PM|UHR|H)? ?(Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?)?)?$`)
 	slashedDay = regexp.MustCompile(`^(\d\d?)[/-](\d\d?)[/-](\d{4})$`)
 	weekday    = regexp.MustCompile(`^(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? `)
+	monthName  = regexp.MustCompile(`([A-Z]{3})[A-Z]*\.?`)
 	ordinal    = regexp.MustCompile(`(\d)(?:ST|ND|RD|TH)\b`)
 	zoneOffset = regexp.MustCompile(`([+-])(\d\d?):?(\d\d)?$`)
 	zoneName   = regexp.MustCompile(`:\d\d ?([A-Z]{2,4}T|MES?Z|AOE)$`)
@@ -88,11 +90,12 @@ func parseDay(text string) (time.Time, error) {
 		}
 		text = fmt.Sprintf("%s-%d-%d", match[3], month, day)
 	}
+	text = strings.NewReplacer(",", "", "MÄR", "MAR", "MAI", "MAY", "OKT", "OCT", "DEZ", "DEC").Replace(text)
+	text = monthName.ReplaceAllString(text, "$1")
 	for _, layout := range []string{
-		"2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2. 1. 2006", "2-Jan-2006",
-		"2 Jan 2006", "2 January 2006", "2. January 2006", "Jan 2 2006", "January 2 2006",
+		"2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2. 1. 2006", "2-Jan-2006", "2 Jan 2006", "2. Jan 2006", "Jan 2 2006",
 	} {
-		if day, err := time.Parse(layout, strings.ReplaceAll(text, ",", "")); err == nil && day.Year() >= 1970 {
+		if day, err := time.Parse(layout, text); err == nil && day.Year() >= 1970 {
 			return day, nil
 		}
 	}
@@ -148,20 +151,21 @@ func readDates(t tenant, at place, c *contest.Contest) {
 		}
 		c.Zone = zone
 	}
-	dates := []struct {
+	type setting struct {
 		key    string
 		date   date
 		toEnd  bool
 		moment *time.Time
-	}{
+	}
+	dates := []setting{
 		{"opens", t.Opens, false, &c.Schedule.Opens},
 		{"freezes", t.Freezes, false, &c.Schedule.Freezes},
 		{"closes", t.Closes, true, &c.Schedule.Closes},
 		{"keepUploadsUntil", t.KeepUploadsUntil, true, &c.KeepUploadsUntil},
 		{"purges", t.Purges, false, &c.Purges},
 	}
-	last := -1
-	for i, this := range dates {
+	var read []setting
+	for _, this := range dates {
 		if this.date.text == "" {
 			continue
 		}
@@ -171,15 +175,17 @@ func readDates(t tenant, at place, c *contest.Contest) {
 			continue
 		}
 		*this.moment = moment
-		if last >= 0 {
-			earlier := dates[last]
-			// Uploads kept until the day of the purge simply go with it.
-			sameDay := earlier.key == "keepUploadsUntil" && earlier.date.dayOnly && !moment.Before(earlier.moment.AddDate(0, 0, -1))
-			if moment.Before(*earlier.moment) && !sameDay || this.key == "closes" && moment.Equal(c.Schedule.Opens) {
+		for _, earlier := range slices.Backward(read) {
+			bound := *earlier.moment
+			if earlier.key == "keepUploadsUntil" && earlier.date.dayOnly {
+				bound = bound.AddDate(0, 0, -1) // uploads kept until the day of the purge go with it
+			}
+			if moment.Before(bound) || earlier.key == "opens" && this.key == "closes" && moment.Equal(bound) {
 				at.key(this.key).fault("%s %q is not after %s %q; the order is opens, freezes, closes, keepUploadsUntil, purges",
 					this.key, this.date.text, earlier.key, earlier.date.text)
+				break
 			}
 		}
-		last = i
+		read = append(read, this)
 	}
 }

@@ -131,7 +131,7 @@ func (d *decoder) fields(node ast.Node, target reflect.Value, at place) {
 		case strings.Contains(pair.key, "\u00a0"):
 			at.report.fault(pair.line, "this line has no-break spaces, as text copied from a web page does; type plain spaces")
 		case home != "":
-			at.report.fault(pair.line, "%q does not belong here; move it %s", pair.key, home)
+			at.report.fault(pair.line, "unknown key %q at this level; move it %s", pair.key, home)
 		case isClose:
 			at.report.fault(pair.line, "unknown key %q; did you mean %q?", pair.key, meant)
 			// Reading it as what was meant keeps one slip from causing further faults.

@@ -217,3 +217,8 @@ func within(path, folder string) bool {
 }
 
 func overlap(a, b string) bool { return within(a, b) || within(b, a) }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -16,7 +16,7 @@ const (
 
 // gatherFolders adds to the kit what each step may see of the folders on the host.
 func (d *draft) gatherFolders(s *secrets) {
-	forStudents := func(item found, root string) bool { return !s.ofServer(item, root) && !s.ofJudging(item, root) }
+	forStudents := filter{hide: func(item found, root string) bool { return s.ofServer(item, root) || s.ofJudging(item, root) }}
 	if script := d.source.ResetScript; script != "" {
 		d.gather("resetScript", filepath.Dir(script), "reset", forStudents)
 	}
@@ -24,18 +24,24 @@ func (d *draft) gatherFolders(s *secrets) {
 		d.contest.Kit.WorkFolder = "work"
 	}
 	if script := d.source.CheckScript; script != "" {
-		// A checker gets each instance as an argument. Leaving them and the
-		// baselines out here also keeps what does not decide a result out of the revision.
-		d.gather("checkScript", filepath.Dir(script), "check", func(item found, root string) bool {
-			return !s.ofServer(item, root) && !slices.ContainsFunc(s.named, func(secret secret) bool {
+		d.gather("checkScript", filepath.Dir(script), "check", filter{hide: s.ofServer, aside: func(item found) bool {
+			return slices.ContainsFunc(s.named, func(secret secret) bool {
 				return within(item.path, secret.path) && secret.at.name() != "checkScript"
 			})
-		})
+		}})
 	}
 }
 
-// gather copies a folder's admitted files to a folder of the kit, and reports whether there were any.
-func (d *draft) gather(key, root, folder string, admit func(item found, root string) bool) bool {
+// filter sorts the files of a folder.
+type filter struct {
+	hide func(item found, root string) bool
+	// aside is optional. It picks the instances and baselines that merely lie
+	// near a checker, and so count towards neither its limit nor the revision.
+	aside func(found) bool
+}
+
+// gather copies what is not hidden of a folder to a folder of the kit, and reports whether there were any.
+func (d *draft) gather(key, root, folder string, filter filter) bool {
 	at := d.at.key(key)
 	remedy := "keep the script and what it needs in a folder of their own, and put large tools under mounts"
 	if key == "workFolder" {
@@ -49,7 +55,7 @@ func (d *draft) gather(key, root, folder string, admit func(item found, root str
 		return false
 	}
 	w := walk{
-		at: at, root: root, limit: allowance{maxFolderFiles, maxFolderBytes}, remedy: remedy,
+		at: at, root: root, limit: allowance{maxFolderFiles, maxFolderBytes}, remedy: remedy, free: filter.aside,
 		admit: func(item found) bool {
 			if item.link && item.info.IsDir() {
 				if isHomeOrRoot(item.path) {
@@ -59,7 +65,7 @@ func (d *draft) gather(key, root, folder string, admit func(item found, root str
 					d.source.linked = append(d.source.linked, item.path)
 				}
 			}
-			return admit(item, root)
+			return !filter.hide(item, root)
 		},
 	}
 	if !w.run() {
@@ -68,7 +74,8 @@ func (d *draft) gather(key, root, folder string, admit func(item found, root str
 	scripts := []string{d.contest.Kit.ResetScript, d.contest.Kit.CheckScript}
 	for _, item := range w.found {
 		if name := folder + "/" + item.name; !slices.Contains(scripts, name) {
-			d.entries = append(d.entries, entry{name: name, path: item.path, info: item.info, at: at})
+			aside := filter.aside != nil && filter.aside(item)
+			d.entries = append(d.entries, entry{name: name, path: item.path, info: item.info, aside: aside, at: at})
 		}
 	}
 	return len(w.found) > 0

@@ -55,7 +55,7 @@ func (d *draft) addInstances(at place, pairs []pair, final bool) (instances []co
 	var unanswered []string
 	for i, pair := range pairs {
 		instance := contest.Instance{
-			Name:   strings.TrimSuffix(pair.input.name, ".in"),
+			Name:   instanceName(pair.input.name),
 			Input:  add(fmt.Sprintf("%s/%04d.in", folder, i+1), pair.input),
 			Sample: pair.sample() && !final,
 		}
@@ -150,6 +150,13 @@ func (d *draft) instanceFiles(at place, root string) ([]found, bool) {
 	}
 	ok := w.run()
 	return w.found, ok && sound
+}
+
+func instanceName(file string) string {
+	if strings.EqualFold(path.Ext(file), ".in") {
+		return stem(file)
+	}
+	return file
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -48,6 +48,10 @@ func parseQuantity(text string, unitOf func(string) float64, small, large string
 		if match == nil || unitOf(strings.ToLower(match[2])) == 0 {
 			return 0, fmt.Errorf(`is not understood; write a number above zero and a unit, such as "30%s" or "2%s"`, small, large)
 		}
+		// In a limit, 1.024 MB is as likely to be a German thousand as a fraction.
+		if unit := unitOf(strings.ToLower(match[2])); unit != float64(time.Second) && ambiguousComma.MatchString(strings.Replace(match[1], ".", ",", 1)) {
+			return 0, errors.New("is ambiguous; write it without a separator of thousands, or in a smaller unit")
+		}
 		amount, err := parseNumber(match[1])
 		if err != nil {
 			return 0, err

@@ -66,6 +66,8 @@ func isTolerance(text string) bool {
 // classOperator finds Java's [a-z&&[^b]] and [a-c[x-z]], which Go compiles to something else.
 var classOperator = regexp.MustCompile(`^(?:\\.|[^\\\[]|\[(?:\\.|\[:\w+:\]|[^\\\[\]])*\])*\[(?:\\.|\[:\w+:\]|[^\\\[\]])*(&&|\[[^:])`)
 
+var quoted = regexp.MustCompile(`\\Q.*?(\\E|$)`)
+
 func checkRegex(pattern string, at place) {
 	compiled, err := regexp.Compile(pattern)
 	fault, _ := errors.AsType[*syntax.Error](err)
@@ -75,7 +77,7 @@ func checkRegex(pattern string, at place) {
 	case err != nil:
 		at.fault(`regexScore is not a valid pattern (%v); put a backslash before a sign that is meant as text`,
 			strings.TrimPrefix(err.Error(), "error parsing regexp: "))
-	case classOperator.MatchString(pattern):
+	case classOperator.MatchString(quoted.ReplaceAllString(pattern, "")):
 		at.fault(`regexScore has "[" or "&&" inside [...], which only Java's patterns combine; list the characters in one class, and write \[ for a bracket`)
 	case compiled.NumSubexp() == 0:
 		at.fault(`regexScore %#q has no group; put parentheses around the score, as in 'score ([0-9.]+)'`, pattern)

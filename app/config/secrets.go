@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 )
 
@@ -26,6 +27,8 @@ type secrets struct {
 	named           []secret
 	// checkerDirs are hidden whole, except from a script that lies in one.
 	checkerDirs []string
+	// leftovers are where the Kotlin flavium leaves the last student's upload.
+	leftovers []string
 }
 
 // hiddenSet knows files by path and by inode, so that no kind of link reveals them.
@@ -90,35 +93,31 @@ func findSecrets(file string, options Options, drafts []*draft) *secrets {
 		}
 		if d.source.CheckScript != "" {
 			s.checkerDirs = append(s.checkerDirs, filepath.Dir(d.source.CheckScript))
-			for _, source := range namesakes(d.source.CheckScript) {
+			for _, source := range sourcesOf(d.source.CheckScript) {
 				s.judging.add(source)
 			}
 		}
 		if d.source.WorkFolder != "" && d.UploadFilename != "" {
-			// The Kotlin flavium leaves the last student's upload in the work folder.
-			s.server.paths = append(s.server.paths, filepath.Join(d.source.WorkFolder, d.UploadFilename))
+			s.leftovers = append(s.leftovers, filepath.Join(d.source.WorkFolder, d.UploadFilename))
 		}
 	}
 	return s
 }
 
-// namesakes returns the files beside a program that differ from it only in
-// their extension, which is where its source is kept.
-func namesakes(program string) []string {
+// sourcesOf returns where a program's source would lie beside it.
+func sourcesOf(program string) []string {
 	var paths []string
-	neighbours, _ := os.ReadDir(filepath.Dir(program)) // copying the folder reports it
-	for _, neighbour := range neighbours {
-		if !neighbour.IsDir() && stem(neighbour.Name()) == stem(filepath.Base(program)) {
-			paths = append(paths, realPath(filepath.Join(filepath.Dir(program), neighbour.Name())))
-		}
+	for _, extension := range strings.Fields(".awk .c .cc .cpp .go .h .hs .java .js .kt .pl .py .rb .rs") {
+		paths = append(paths, realPath(stem(program)+extension))
 	}
 	return paths
 }
 
 var (
 	// serverFile matches what this server or the Kotlin one keeps beside its configuration.
-	serverFile = regexp.MustCompile(`^(nohup\.out|flavium|flavium([-_.].*)?\.(jar|pid|log(\..*)?|(db|sqlite3?)(-wal|-shm|-journal)?))$`)
-	logFile    = regexp.MustCompile(`\.log([.-][\d-]+)?(\.gz)?$`)
+	serverFile = regexp.MustCompile(`^(nohup\.out|flavium|.*\.(mv|trace|lock|h2)\.db|` +
+		`flavium([-_.].*)?\.(jar|pid|log(\..*)?|(db|sqlite3?)(-wal|-shm|-journal)?))$`)
+	logFile = regexp.MustCompile(`\.log([.-][\d-]+)?(\.gz)?$`)
 )
 
 // ofServer reports whether something met in a folder belongs to a server, this one or another.
@@ -129,13 +128,21 @@ func (s *secrets) ofServer(item found, root string) bool {
 	if item.info.IsDir() {
 		return isDataDir(item.path)
 	}
-	return serverFile.MatchString(filepath.Base(item.path)) || path.Dir(item.name) == "." && logFile.MatchString(item.name)
+	return s.isLeftover(item.path) || serverFile.MatchString(filepath.Base(item.path)) || path.Dir(item.name) == "." && logFile.MatchString(item.name)
+}
+
+// isLeftover reports whether a file is an old upload or one of its Java classes.
+func (s *secrets) isLeftover(file string) bool {
+	return slices.ContainsFunc(s.leftovers, func(upload string) bool {
+		isClass := file == stem(upload)+".class" || strings.HasPrefix(file, stem(upload)+"$")
+		return file == upload || isClass
+	})
 }
 
 // hiddenByName judges a link's target by the folders that it does not share with root.
 func hiddenByName(target, root string) bool {
 	for ; !within(root, target); target = filepath.Dir(target) {
-		if clutter(filepath.Base(target)) && (within(target, root) || !isFolder(target)) || isDataDir(target) {
+		if clutter(filepath.Base(target)) || isDataDir(target) {
 			return true
 		}
 	}
@@ -146,50 +153,4 @@ func hiddenByName(target, root string) bool {
 func (s *secrets) ofJudging(item found, root string) bool {
 	return s.judging.holds(item) ||
 		slices.ContainsFunc(s.checkerDirs, func(dir string) bool { return within(item.path, dir) && !within(root, dir) })
-}
-
-// systemFolders are those that every step sees.
-func systemFolders() []string { return []string{"/usr", "/bin", "/sbin", "/lib", "/lib64"} }
-
-// checkExposure refuses the layouts in which no filter could keep a secret.
-func (d *draft) checkExposure(s *secrets) {
-	for key, folder := range map[string]string{
-		"instances": d.source.InstancesDir, "finalInstances": d.source.FinalInstancesDir, "workFolder": d.source.WorkFolder,
-	} {
-		if overlap(folder, s.dataDir) {
-			d.at.key(key).refuse("%s overlaps the data directory %s; move one of them, or set --data", key, s.dataDir)
-		}
-	}
-	for _, secret := range s.named {
-		for i, mount := range d.source.Mounts {
-			if overlap(mount, secret.path) {
-				d.at.key("mounts").index(i).refuse("mounting %s would show students' programs %s (%s); mount only the folder that they need",
-					mount, secret.what, secret.path)
-			}
-		}
-		for key, path := range map[string]string{
-			"resetScript": d.source.ResetScript, "runScript": d.source.RunScript, "workFolder": d.source.WorkFolder,
-		} {
-			if within(path, secret.path) {
-				d.at.key(key).refuse("%s is part of %s (%s), which its step must not see; keep the two apart", key, secret.what, secret.path)
-			}
-		}
-		if slices.ContainsFunc(systemFolders(), func(folder string) bool { return within(secret.path, folder) }) {
-			at := secret.at
-			if at.report == nil {
-				at = place{report: d.at.report}
-			}
-			at.fault("%s (%s) lies among the system's programs, which every step sees; move it to a place such as /srv", secret.what, secret.path)
-		}
-	}
-	for _, folder := range []string{d.source.InstancesDir, d.source.FinalInstancesDir} {
-		if within(d.source.CheckScript, folder) {
-			d.at.key("checkScript").refuse("checkScript lies among the instances in %s; move it to a folder of its own", folder)
-		}
-	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

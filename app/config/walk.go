@@ -36,6 +36,7 @@ type walk struct {
 	limit  allowance
 	remedy string // for a folder past the limit
 	admit  func(found) bool
+	free   func(found) bool  // optional: what the limit does not count
 	broken func(name string) // optional: told of each link that leads nowhere
 
 	used  allowance
@@ -91,8 +92,10 @@ func (w *walk) folder(name string, chain []string) bool {
 
 func (w *walk) charge(item found) bool {
 	size := contest.Bytes(item.info.Size())
-	w.used.files++
-	w.used.size += size
+	if w.free == nil || !w.free(item) {
+		w.used.files++
+		w.used.size += size
+	}
 	switch {
 	case w.used.files > w.limit.files:
 		w.at.fault("%s: %s holds more than %d files and folders; %s", w.at.name(), w.root, w.limit.files, w.remedy)
