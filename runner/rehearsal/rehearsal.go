@@ -1,0 +1,165 @@
+//go:build linux
+
+// Package rehearsal tries a configuration's contests before students do.
+//
+// It needs no server. Baselines and misbehaving uploads go through the same
+// runner and sandbox as real ones, and whatever would make a ranking wrong or
+// give a contest away comes back as a finding that says what to change.
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"flavium/app/config"
+	"flavium/app/contest"
+	"flavium/runner"
+	"flavium/runner/sandbox"
+)
+
+// defaultDataDir is where a server that is started beside the configuration keeps its data.
+const defaultDataDir = "flavium-data"
+
+// Run loads a configuration and rehearses each of its contests. What is wrong
+// with them goes to the reporter; an error means that the rehearsal itself failed.
+// It writes only to a temporary directory.
+func Run(ctx context.Context, box *sandbox.Sandbox, configFile string, reporter Reporter) error {
+	temp, err := os.MkdirTemp("", "flavium-check-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+
+	reporter.Progress(0, "Loading "+configFile)
+	r := &rehearsal{sandbox: box, runner: runner.New(box), reporter: reporter}
+	err = r.load(configFile, temp)
+	if faults, ok := errors.AsType[config.Faults](err); ok {
+		reporter.Section("Configuration")
+		for _, f := range faults {
+			r.report(fault("%v", config.Faults{f})) // its text holds the remedy
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return r.perform(ctx, slices.Concat(r.planHost(), r.planContests()))
+}
+
+// load puts the kits and the stand-in scripts into a temporary directory.
+func (r *rehearsal) load(configFile, temp string) error {
+	temp, err := filepath.Abs(temp)
+	if err != nil {
+		return err
+	}
+	r.config, err = config.Load(configFile, config.Options{
+		DataDir: filepath.Join(temp, "data"),
+		Hidden:  []string{filepath.Join(filepath.Dir(configFile), defaultDataDir)},
+	})
+	if err != nil {
+		return err
+	}
+	if r.secrets, err = findSecrets(r.config); err != nil {
+		return err
+	}
+	r.scripts = filepath.Join(temp, "scripts")
+	return writeScripts(r.scripts)
+}
+
+// rehearsal is one pass over a configuration.
+type rehearsal struct {
+	sandbox  *sandbox.Sandbox
+	runner   *runner.Runner
+	reporter Reporter
+	config   *config.Config
+	secrets  *secrets
+	scripts  string // the folder of the stand-in scripts
+
+	// advance reports how much of the current probe is done.
+	advance func(share float64)
+}
+
+func (r *rehearsal) report(finding Finding) { r.reporter.Finding(finding) }
+
+// contestRehearsal holds what the probes of one contest learn from each other.
+type contestRehearsal struct {
+	*rehearsal
+	*contest.Contest
+	source   config.Source
+	scored   []attempt // the baselines that were
+	specimen *attempt  // some other upload that was scored
+}
+
+func (c *contestRehearsal) isClassic() bool { return c.Kit.RegexScore != "" }
+
+// model returns an upload that was scored, or nil.
+func (c *contestRehearsal) model() *attempt {
+	if len(c.scored) > 0 {
+		return &c.scored[0]
+	}
+	return c.specimen
+}
+
+// A probe is one question to a contest or the host.
+type probe struct {
+	section  string
+	activity string
+	run      func(context.Context) error
+}
+
+func (r *rehearsal) planHost() []probe {
+	const host = "This host"
+	return []probe{{host, "Confinement", r.confinement}, {host, "Timing noise", r.noise}}
+}
+
+func (r *rehearsal) planContests() []probe {
+	var probes []probe
+	for _, entry := range r.config.Contests {
+		c := &contestRehearsal{rehearsal: r, Contest: entry, source: r.config.Sources[entry.ID]}
+		probes = append(probes, c.plan()...)
+	}
+	return probes
+}
+
+func (c *contestRehearsal) plan() []probe {
+	var probes []probe
+	add := func(applies bool, activity string, run func(context.Context) error) {
+		if applies {
+			probes = append(probes, probe{"Contest " + c.ID, c.ID + ": " + activity, run})
+		}
+	}
+	for _, baseline := range c.Baselines {
+		add(true, "baseline "+baseline.Name, func(ctx context.Context) error { return c.baseline(ctx, baseline) })
+	}
+	add(len(c.Baselines) == 0, "baselines", c.noBaseline)
+	add(len(c.Columns) > 0, "columns", c.columns)
+	add(c.Starter != nil, "the starter file", c.starter)
+	add(true, "an empty upload", c.emptyUpload)
+	add(c.isClassic(), "no output", c.silentUpload)
+	add(!c.isClassic(), "no output", c.silence)
+	add(c.Kit.CheckScript != "", "garbage for the checker", c.checker)
+	add(c.isClassic(), "a printed score line", c.forgery)
+	add(true, "what each step sees", c.visibility)
+	add(len(c.Kit.Instances) > 0, "samples", c.samples)
+	add(len(c.source.GroupScoring) > 0, "test groups", c.groups)
+	add(true, "capacity", c.capacity)
+	return probes
+}
+
+func (r *rehearsal) perform(ctx context.Context, probes []probe) error {
+	for i, p := range probes {
+		if i == 0 || p.section != probes[i-1].section {
+			r.reporter.Section(p.section)
+		}
+		r.advance = func(share float64) { r.reporter.Progress((float64(i)+share)/float64(len(probes)), p.activity) }
+		r.advance(0)
+		if err := p.run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", p.activity, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,154 @@
+//go:build linux
+
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"flavium/app/contest"
+)
+
+// visibility lists what each step sees, and looks for secrets in it.
+func (c *contestRehearsal) visibility(ctx context.Context) error {
+	kit := c.Kit
+	resetFolder := c.look(filepath.Join(kit.Dir, path.Dir(kit.ResetScript)), filepath.Dir(c.source.ResetScript))
+	var work, checkFolder view
+	if kit.WorkFolder != "" {
+		work = c.look(filepath.Join(kit.Dir, kit.WorkFolder), c.source.WorkFolder)
+	}
+	mounts := view{}
+	if len(kit.Mounts) > 0 {
+		mounts.names = []string{"the mounts " + strings.Join(kit.Mounts, ", ")}
+	}
+	for _, mount := range c.source.Mounts {
+		mounts.leaks = append(mounts.leaks, c.look(mount, mount).leaks...)
+	}
+	// Among the many small files of a toolchain, one may well hold just "1".
+	mounts.leaks = slices.DeleteFunc(mounts.leaks, func(l leak) bool { return l.size < distinctive && !namedLikeAnswer(l.name) })
+
+	const most = 12
+	c.report(fine("Reset sees the upload, %s.", list(slices.Concat(mounts.names, resetFolder.names, work.names), most)))
+	run := slices.Concat([]string{"what reset leaves"}, c.relative(c.source.RunScript), mounts.names)
+	if len(kit.Instances) > 0 {
+		run = append(run, "one input on stdin")
+	}
+	c.report(fine("The run sees %s.", list(run, most)))
+	if kit.CheckScript != "" {
+		checkFolder = c.look(filepath.Join(kit.Dir, path.Dir(kit.CheckScript)), filepath.Dir(c.source.CheckScript))
+		c.report(fine("The checker sees the input, the answer, the run's stdout, %s.", list(slices.Concat(mounts.names, checkFolder.names), most)))
+	}
+	if err := errors.Join(resetFolder.err, work.err, checkFolder.err); err != nil {
+		return err
+	}
+
+	c.reportLeaks("Reset", resetFolder)
+	c.reportLeaks("Reset and the run", work)
+	c.reportLeaks("Every step", mounts)
+	return c.reach(ctx)
+}
+
+// view is what a step sees of one folder. Names are the staff's, relative to the configuration.
+type view struct {
+	names []string
+	leaks []leak
+	err   error
+}
+
+type leak struct {
+	name string
+	size int64
+	of   original
+}
+
+// look goes through a folder that a step sees, which was copied from origin.
+func (c *contestRehearsal) look(folder, origin string) view {
+	var v view
+	// What cannot be read is noted and passed over, so the walk itself has no error.
+	_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			v.err = errors.Join(v.err, err)
+			return nil
+		}
+		name := c.relative(origin + strings.TrimPrefix(file, folder))[0]
+		v.names = append(v.names, name)
+		info, err := entry.Info()
+		if err == nil {
+			var secret original
+			var found bool
+			if secret, found, err = c.secrets.copyOf(file, info.Size()); found {
+				v.leaks = append(v.leaks, leak{name, info.Size(), secret})
+			}
+		}
+		v.err = errors.Join(v.err, err)
+		return nil
+	})
+	return v
+}
+
+func (c *contestRehearsal) reportLeaks(steps string, v view) {
+	const remedy = "Move it to a folder that no step sees, such as the instances folder, or delete it. An upload can read whatever reset or the run can."
+	if len(v.leaks) > 0 {
+		var copies []string
+		for _, l := range v.leaks {
+			copies = append(copies, fmt.Sprintf("%s (a copy of %s %s)", l.name, l.of.what, c.relative(l.of.path)[0]))
+		}
+		c.report(fault("%s can see %s.", steps, list(copies, 3)).fix(remedy))
+	}
+	suspects := slices.DeleteFunc(slices.Clone(v.names), func(name string) bool {
+		return !strings.EqualFold(filepath.Ext(name), ".ans") || slices.ContainsFunc(v.leaks, func(l leak) bool { return l.name == name })
+	})
+	if len(suspects) > 0 {
+		c.report(warning("%s can see %s, named like an answer.", steps, list(suspects, 3)).fix(remedy))
+	}
+}
+
+// reach asks the sandbox itself whether a job can open the contest's files where they lie on the host.
+func (c *contestRehearsal) reach(ctx context.Context) error {
+	if !c.sandbox.Confinement().Whole() {
+		return nil // that has a finding of its own
+	}
+	paths := slices.Concat(c.source.Baselines,
+		[]string{c.config.File, c.Kit.Dir, c.source.CheckScript, c.source.InstancesDir, c.source.FinalInstancesDir})
+	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	var script strings.Builder
+	for _, path := range paths {
+		fmt.Fprintf(&script, "[ -e %s ] && echo %[1]s >&2\n", shellQuote(path))
+	}
+	a, err := c.evaluate(ctx, contest.Job{Kit: classic(c.standIn(c.Kit)), Upload: []byte(script.String() + "echo done 1\n")})
+	if err != nil {
+		return err
+	}
+	switch reached := a.printed(contest.Stderr); {
+	case a.Verdict != contest.Scored:
+		c.report(fault("A plain shell script does not run with this contest's mounts, env and limits (%s).", a.Verdict).
+			showing(a.Cause + a.output()).fix("Mend what is named here, or raise limits.memory and limits.processes."))
+	case reached != "":
+		c.report(fault("A job can reach files that must be hidden.").showing(reached).
+			fix("Move the contest out of the system's folders and of everything under mounts."))
+	default:
+		c.report(fine("A job cannot reach the configuration or what it names on the host."))
+	}
+	return nil
+}
+
+// relative shortens the paths that lie beside the configuration.
+func (r *rehearsal) relative(paths ...string) []string {
+	dir := filepath.Dir(r.config.File)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	short := make([]string, len(paths))
+	for i, path := range paths {
+		short[i] = strings.TrimPrefix(path, dir+"/")
+	}
+	return short
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
