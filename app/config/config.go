@@ -58,6 +58,10 @@ func Load(file string, options Options) (*Config, error) {
 	if len(doc.Tenants) == 0 {
 		top.key("tenants").fault(`there is no contest; list one under "tenants", or start with "flavium init DIR"`)
 	}
+	if len(doc.Tenants) > maxContests {
+		top.key("tenants").fault("there are more than %d contests; remove those that are over", maxContests)
+		return nil, report.err()
+	}
 	config := &Config{File: absolute, Operator: readOperator(doc.Operator, top.key("operator")), Sources: map[string]Source{}}
 	config.dataDir = realPath(options.DataDir)
 

@@ -74,7 +74,7 @@ func (d *decoder) value(node ast.Node, target reflect.Value, at place) {
 	if node = d.resolve(node, at); node == nil {
 		return
 	}
-	_, isScalar := target.Addr().Interface().(encoding.TextUnmarshaler)
+	_, isScalar := reflect.TypeAssert[encoding.TextUnmarshaler](target.Addr())
 	switch {
 	case isScalar || target.Kind() == reflect.String:
 		text, ok := scalar(node)
@@ -206,7 +206,7 @@ func scalar(node ast.Node) (string, bool) {
 }
 
 func setText(target reflect.Value, text string) error {
-	if value, ok := target.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if value, ok := reflect.TypeAssert[encoding.TextUnmarshaler](target.Addr()); ok {
 		return value.UnmarshalText([]byte(strings.Join(strings.Fields(text), " ")))
 	}
 	target.SetString(text)

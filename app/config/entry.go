@@ -60,13 +60,16 @@ func withoutEditorMarks(data []byte) []byte {
 			return data
 		}
 	}
-	lineEnds := bytes.Count(text, []byte("\r\n"))
-	if len(text) == len(data) && lineEnds == 0 || hasControlBytes(text) {
+	if len(text) == len(data) && !bytes.Contains(text, []byte("\r")) || hasControlBytes(text) {
 		return data
 	}
+	lineEnds := bytes.Count(text, []byte("\r\n"))
 	// Text in a Windows code page is told from binary data by its regular line ends.
 	if !utf8.Valid(text) && (lineEnds < 2 || lineEnds != bytes.Count(text, []byte("\n")) || lineEnds != bytes.Count(text, []byte("\r"))) {
 		return data
+	}
+	if !bytes.Contains(text, []byte("\n")) {
+		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }

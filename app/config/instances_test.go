@@ -76,6 +76,7 @@ func TestACheckerNeedsNoInstances(t *testing.T) {
 func TestTextIsCleanedAndBinaryIsNot(t *testing.T) {
 	cleaned := map[string]string{
 		"1 2\r\nä\r\n":                     "1 2\nä\n",
+		"1\r2\r":                           "1\n2\n",
 		"\ufeff1\n":                        "1\n",
 		"\ufeff1\r\n2\n":                   "1\n2\n",
 		"Gr\xf6\xdfe\r\n2\r\n":             "Gr\xf6\xdfe\n2\n",

@@ -107,7 +107,7 @@ func findSecrets(file string, options Options, drafts []*draft) *secrets {
 // sourcesOf returns where a program's source would lie beside it.
 func sourcesOf(program string) []string {
 	var paths []string
-	for _, extension := range strings.Fields(".awk .c .cc .cpp .go .h .hs .java .js .kt .pl .py .rb .rs") {
+	for extension := range strings.FieldsSeq(".awk .c .cc .cpp .go .h .hs .java .js .kt .pl .py .rb .rs") {
 		paths = append(paths, realPath(stem(program)+extension))
 	}
 	return paths

@@ -23,6 +23,7 @@ func TestTheFileAsEditorsSaveIt(t *testing.T) {
 		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
 		"trailing blanks":   strings.ReplaceAll(clean, "\n", " \t\n"),
 		"tabs after keys":   strings.ReplaceAll(clean, ": ", ":\t"),
+		"no-break spaces":   strings.NewReplacer("  ", "\u00a0\u00a0", ": ", ":\u00a0").Replace(clean),
 		"no last line end":  strings.TrimSpace(clean),
 		"document markers":  "%YAML 1.2\n---\n" + clean + "...\n",
 		"keys with no text": clean + "    timing:\n    mounts:\n    runScript:\noperator:\n",

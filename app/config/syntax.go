@@ -7,19 +7,27 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"flavium/app/contest"
 )
 
-const maxDocument = contest.MiB
+const (
+	maxDocument = contest.MiB
+	maxKeys     = 5000
+	maxDepth    = 32
+	maxContests = 500
+)
 
 func readDocument(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -49,7 +57,11 @@ func parse(data []byte, report *report) (body ast.Node, ok bool) {
 			return nil, false
 		}
 	}
-	file, err := parser.ParseBytes([]byte(strings.Join(lines, "\n")+"\n"), 0, parser.AllowDuplicateMapKey())
+	tokens := lexer.Tokenize(strings.Join(lines, "\n") + "\n")
+	if !withinBounds(tokens, report) {
+		return nil, false
+	}
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		line, cause := explainSyntax(err, lines)
 		report.fault(line, "%s", cause)
@@ -68,13 +80,41 @@ func parse(data []byte, report *report) (body ast.Node, ok bool) {
 	return body, true
 }
 
-// cleanLines undoes what editors add: a byte order mark, their kind of line end, and trailing blanks.
+// withinBounds guards the parser, whose time and memory grow with the square of a file's width and depth.
+func withinBounds(tokens token.Tokens, report *report) bool {
+	keys, brackets, dashes := 0, 0, 0
+	for _, t := range tokens {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.MappingValueType:
+			keys++
+		}
+		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType {
+			dashes = 0
+		}
+		if keys > maxKeys || brackets+dashes > maxDepth {
+			report.fault(t.Position.Line, "the file has more than %d keys or %d levels; check that it is the right file", maxKeys, maxDepth)
+			return false
+		}
+	}
+	return true
+}
+
+var indentAndKey = regexp.MustCompile(`^[ \x{a0}-]*(\w+:[ \x{a0}]*)?`)
+
+// cleanLines undoes what editors add: a byte order mark, their kind of line end,
+// trailing blanks, and the no-break spaces of text copied from a web page.
 func cleanLines(data []byte) []string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes become U+FFFD
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	lines := strings.Split(strings.ReplaceAll(string(text), "\r", "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t\u00a0")
+		line = strings.TrimRight(line, " \t\u00a0")
+		lead := indentAndKey.FindString(line)
+		lines[i] = strings.ReplaceAll(lead, "\u00a0", " ") + line[len(lead):]
 	}
 	return lines
 }
@@ -85,12 +125,8 @@ func explainSyntax(err error, lines []string) (line int, cause string) {
 		line, message = min(max(syntax.GetToken().Position.Line, 1), len(lines)), syntax.GetMessage()
 	}
 	for i := max(line-2, 0); i < min(line+1, len(lines)); i++ {
-		indent := strings.TrimSuffix(lines[i], strings.TrimLeft(lines[i], " \t\u00a0"))
-		if strings.Contains(indent, "\t") {
+		if strings.HasPrefix(strings.TrimLeft(lines[i], " "), "\t") {
 			return i + 1, "this line is indented with a tab, which YAML forbids; indent with spaces"
-		}
-		if strings.Contains(indent, "\u00a0") {
-			return i + 1, "this line is indented with no-break spaces, as text copied from a web page is; indent with plain spaces"
 		}
 	}
 	if strings.Contains(message, "escape") {
