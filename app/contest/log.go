@@ -117,6 +117,27 @@ func (l *Log) Read(offset int64) Excerpt {
 	return excerpt
 }
 
+// Tail returns about the last size bytes, unfinished lines included.
+func (l *Log) Tail(size int64) []Chunk {
+	l.mu.Lock()
+	end := l.end
+	l.mu.Unlock()
+	excerpt := l.Read(max(end-size, 0))
+	tail := excerpt.Chunks
+	if len(tail) > 0 {
+		if end = tail[len(tail)-1].End(); tail[0].Offset > 0 {
+			tail = ChunksFrom(tail, tail[0].Offset+int64(cutAfter(tail[0].Data, 1)))
+		}
+	}
+	for stream, line := range excerpt.Open {
+		if len(line) > 0 {
+			tail = append(tail, Chunk{Offset: end, Stream: Stream(stream), Data: line})
+			end += int64(len(line))
+		}
+	}
+	return tail
+}
+
 func (l *Log) update(change func()) {
 	l.mu.Lock()
 	change()

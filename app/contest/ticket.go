@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -19,14 +20,19 @@ func NewTicketCode() string {
 	for random[0]%32 < 10 {
 		_, _ = rand.Read(random[:]) // never fails
 	}
-	var code strings.Builder
 	for i, b := range random {
-		if i > 0 && i%4 == 0 {
-			code.WriteByte('-')
-		}
-		code.WriteByte(ticketAlphabet[b%32])
+		random[i] = ticketAlphabet[b%32]
 	}
-	return code.String()
+	return FormatTicketCode(string(random[:]))
+}
+
+// FormatTicketCode gives a typed code as it was issued.
+func FormatTicketCode(typed string) string {
+	var groups []string
+	for group := range slices.Chunk([]rune(CleanTicketCode(typed)), 4) {
+		groups = append(groups, string(group))
+	}
+	return strings.Join(groups, "-")
 }
 
 // CleanTicketCode forgives case, spaces, dashes and look-alike letters in a typed code.

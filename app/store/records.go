@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"flavium/app/contest"
@@ -82,6 +83,9 @@ type Outcome struct {
 	Memory           contest.Bytes
 	Metrics          contest.Metrics `gorm:"serializer:json"`
 }
+
+// StandsFor returns the newest revision under which the outcome stands.
+func (o Outcome) StandsFor() string { return cmp.Or(o.KeptFor, o.Revision) }
 
 // Report holds what a job found on each instance.
 type Report struct {

@@ -13,6 +13,7 @@ type Judged struct {
 	Submission `gorm:"embedded"`
 	JobID      int64
 	State      contest.State
+	Attempt    int
 	StartedAt  Instant
 	FinishedAt Instant
 	Worker     string
@@ -23,7 +24,7 @@ type Judged struct {
 func (s *Store) judged() *gorm.DB {
 	return s.reader.Table("submissions s").
 		Joins("JOIN jobs j ON j.submission_id = s.id AND j.purpose = 'judge'").
-		Select(`s.*, j.id AS job_id, j.state, j.started_at, j.finished_at, j.worker,
+		Select(`s.*, j.id AS job_id, j.state, j.attempt, j.started_at, j.finished_at, j.worker,
 			j.revision, j.kept_for, j.verdict, j.message, j.cause, j.score, j.accepted, j.time,
 			j.runs, j.fastest, j.slowest, j.cpu, j.memory, j.metrics,
 			EXISTS (SELECT 1 FROM uploads WHERE submission_id = s.id) AS has_upload`)
@@ -44,7 +45,7 @@ func (s *Store) SubmissionBySecret(secret string) (found Judged, err error) {
 // Owned returns a contest's submissions that have one of the secrets or the ticket, newest first.
 func (s *Store) Owned(contestID string, secrets []string, ticket int64) (found []Judged, err error) {
 	// The plus keeps SQLite from walking the whole contest for the sake of the order.
-	err = s.judged().Where("+s.contest = ? AND (s.secret IN ? OR s.ticket_id = ?)", contestID, secrets, ticket).
+	err = s.judged().Where("+s.contest = ? AND +s.secret IS NOT NULL AND (s.secret IN ? OR s.ticket_id = ?)", contestID, secrets, ticket).
 		Order("+s.id DESC").Find(&found).Error
 	return found, err
 }
@@ -66,6 +67,13 @@ func (s *Store) Upload(submission int64) ([]byte, error) {
 func (s *Store) Instances(job int64) ([]contest.InstanceResult, error) {
 	var report Report
 	err := s.reader.Where("job_id = ?", job).Find(&report).Error
+	return report.Instances, err
+}
+
+// InstancesOf is Instances for the job that counts for a submission.
+func (s *Store) InstancesOf(submission int64) ([]contest.InstanceResult, error) {
+	var report Report
+	err := s.reader.Where("job_id = (SELECT id FROM jobs WHERE submission_id = ? AND purpose = 'judge')", submission).Find(&report).Error
 	return report.Instances, err
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -48,9 +49,10 @@ func (s *Store) TicketByHash(contestID, hash string) (found Ticket, err error) {
 	return found, err
 }
 
-// TicketByPseudonym returns the contest's ticket with this pseudonym.
-func (s *Store) TicketByPseudonym(contestID, pseudonym string) (found Ticket, err error) {
-	err = s.reader.Where("contest = ? AND pseudonym = ?", contestID, pseudonym).Take(&found).Error
+// FindTicket returns the contest's ticket with this hash or, in any case, this pseudonym.
+func (s *Store) FindTicket(contestID, hash, pseudonym string) (found Ticket, err error) {
+	err = s.reader.Where("contest = ? AND (code_hash = ? OR lower(pseudonym) = lower(?))",
+		contestID, hash, strings.Join(strings.Fields(pseudonym), " ")).Take(&found).Error
 	return found, err
 }
 

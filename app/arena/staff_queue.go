@@ -1,0 +1,113 @@
+package arena
+
+import (
+	"cmp"
+	"slices"
+
+	"flavium/app/contest"
+	"flavium/app/store"
+	"flavium/queue"
+)
+
+// Pause holds back a contest's waiting jobs, or all if the id is empty. Uploads are still taken.
+func (s *Staff) Pause(contestID string) error {
+	if err := s.arena.checkScope(contestID); err != nil {
+		return err
+	}
+	return s.did(s.arena.queue.Pause(contestID, "Paused by "+s.Name+"."), "pause", "%s", scopeName(contestID))
+}
+
+// Resume undoes Pause, also one that errors brought about.
+func (s *Staff) Resume(contestID string) error {
+	if err := s.arena.checkScope(contestID); err != nil {
+		return err
+	}
+	return s.did(s.arena.queue.Resume(contestID), "resume", "%s", scopeName(contestID))
+}
+
+// checkScope refuses an id that is neither a contest's nor empty, which means all.
+func (a *Arena) checkScope(contestID string) (err error) {
+	if contestID != "" {
+		_, err = a.standings(contestID)
+	}
+	return err
+}
+
+func scopeName(contestID string) string { return cmp.Or(contestID, "all contests") }
+
+// Cancel ends the waiting or running jobs of some submissions, and returns how many there were.
+func (s *Staff) Cancel(submissions ...int64) (int, error) {
+	var names []string
+	n, err := s.arena.queue.Cancel(func(e *queue.Entry) bool {
+		chosen := slices.Contains(submissions, e.SubmissionID)
+		if chosen {
+			names = append(names, e.Pseudonym)
+		}
+		return chosen
+	})
+	if err == nil && n == 0 {
+		return 0, contest.Conflict.Tell("not_in_queue", "Nothing of that is waiting or running. Choose submissions that are in the queue.")
+	}
+	return n, s.did(err, "cancel", "%q", names)
+}
+
+// CancelWaiting ends all of a contest's waiting uploads, and returns how many there were.
+func (s *Staff) CancelWaiting(contestID string) (int, error) {
+	if _, err := s.arena.standings(contestID); err != nil {
+		return 0, err
+	}
+	snapshot := s.arena.queue.Snapshot()
+	n, err := s.arena.queue.Cancel(func(e *queue.Entry) bool {
+		_, waits := snapshot.Place(e.SubmissionID)
+		return waits && e.Contest == contestID
+	})
+	return n, s.did(err, "cancel waiting", "%s: %d", contestID, n)
+}
+
+// MoveToFront lets a waiting submission run next.
+func (s *Staff) MoveToFront(submission int64) error {
+	return s.onSubmission(submission, "move to front", func(store.Judged) error {
+		moved, err := s.arena.queue.MoveToFront(submission)
+		if err == nil && !moved {
+			return contest.Conflict.Tell("not_waiting", "This submission is not waiting, so it cannot be moved.")
+		}
+		return err
+	})
+}
+
+// Retry queues a submission again that ended in a system error or was cancelled.
+func (s *Staff) Retry(submission int64) error {
+	return s.onSubmission(submission, "retry", func(record store.Judged) error {
+		retried, err := s.arena.queue.Retry(submission)
+		switch {
+		case err != nil || len(retried) > 0:
+			return err
+		case record.State != contest.Cancelled && record.Verdict != contest.SystemError:
+			return contest.Conflict.Tell("not_failed", "Only a system error or a cancelled submission can be retried. Rejudge this one instead.")
+		default:
+			return refuseErased()
+		}
+	})
+}
+
+// RetryErrors retries all of a contest's system errors whose uploads are still there, and returns how many.
+func (s *Staff) RetryErrors(contestID string) (int, error) {
+	if _, err := s.arena.standings(contestID); err != nil {
+		return 0, err
+	}
+	failed, err := s.arena.store.Search(store.Search{Contest: contestID, Verdict: contest.SystemError, Limit: -1})
+	if err != nil {
+		return 0, err
+	}
+	var oldestFirst []int64
+	for _, record := range slices.Backward(failed) {
+		oldestFirst = append(oldestFirst, record.ID)
+	}
+	retried, err := s.arena.queue.Retry(oldestFirst...)
+	return len(retried), s.did(err, "retry errors", "%s: %d", contestID, len(retried))
+}
+
+func refuseErased() error {
+	return contest.Conflict.Tell("upload_erased",
+		"There is nothing to run again: uploads are erased after evaluation. Set keepUploadsUntil to keep those that come from now on.")
+}

@@ -1,0 +1,134 @@
+package arena
+
+import (
+	"time"
+
+	"flavium/app/contest"
+	"flavium/app/view"
+)
+
+// reschedule changes the dates set by hand, which then override the configured ones.
+func (s *Staff) reschedule(contestID, action string, change func(c view.Contest, o *contest.Overrides, now time.Time) error) error {
+	a := s.arena
+	a.managing.Lock()
+	defer a.managing.Unlock()
+	standings, err := a.standings(contestID)
+	if err != nil {
+		return err
+	}
+	overrides, err := a.store.Overrides(contestID)
+	if err != nil {
+		return err
+	}
+	if err := change(a.describe(standings), &overrides, a.now()); err != nil {
+		return err
+	}
+	if err := a.store.SetOverrides(contestID, overrides); err != nil {
+		return err
+	}
+	return s.did(a.rebuild(standings), action, "%s", contestID)
+}
+
+// rebuild shows a stored change to many of a contest's submissions.
+func (a *Arena) rebuild(s *standings) error {
+	defer a.changedAll()
+	return s.reload(nil)
+}
+
+// Open lets a contest take uploads now. One that had closed stays open until it is closed again.
+func (s *Staff) Open(contestID string) error {
+	return s.reschedule(contestID, "open", func(c view.Contest, o *contest.Overrides, now time.Time) error {
+		if c.Purged(now) {
+			return refusePastPurge()
+		}
+		if now.Before(c.Dates.Opens) {
+			o.Opens = &now
+		}
+		if c.Phase == contest.Closed {
+			o.Closes = &time.Time{}
+		}
+		return nil
+	})
+}
+
+// Close ends a contest now. What is in the queue still counts, and a freeze stays.
+func (s *Staff) Close(contestID string) error {
+	return s.reschedule(contestID, "close", func(c view.Contest, o *contest.Overrides, now time.Time) error {
+		switch c.Phase {
+		case contest.Upcoming:
+			return contest.Conflict.Tell("not_open", "This contest has not opened yet, and closing it would publish its task. Change its dates in the configuration instead.")
+		case contest.Open:
+			o.Closes = &now
+		}
+		return nil
+	})
+}
+
+// Extend moves the close later, counting from now if the contest has closed or has no closing date.
+func (s *Staff) Extend(contestID string, by time.Duration) error {
+	return s.reschedule(contestID, "extend by "+by.String(), func(c view.Contest, o *contest.Overrides, now time.Time) error {
+		if by <= 0 {
+			return contest.Invalid.Tell("bad_duration", "Extend by at least a minute. To end the contest early, close it.")
+		}
+		closes := now.Add(by)
+		if c.Dates.Closes.After(now) {
+			closes = c.Dates.Closes.Add(by)
+		}
+		if c.Purged(closes) {
+			return refusePastPurge()
+		}
+		o.Closes = &closes
+		return nil
+	})
+}
+
+func refusePastPurge() error {
+	return contest.Conflict.Tell("past_purge", `A contest cannot run past its purge. Move "purges" in the configuration and reload.`)
+}
+
+// Freeze stops the public leaderboard now.
+func (s *Staff) Freeze(contestID string) error {
+	return s.reschedule(contestID, "freeze", func(c view.Contest, o *contest.Overrides, now time.Time) error {
+		if !c.Frozen {
+			o.Freezes = &now
+		}
+		return nil
+	})
+}
+
+// Unfreeze publishes the true leaderboard. A configured freeze that is still to come stays due.
+func (s *Staff) Unfreeze(contestID string) error {
+	return s.reschedule(contestID, "unfreeze", func(c view.Contest, o *contest.Overrides, now time.Time) error {
+		if o.Freezes = nil; c.Schedule.Frozen(now) {
+			o.Freezes = &time.Time{}
+		}
+		return nil
+	})
+}
+
+// FollowSchedule drops the dates set by hand, so that the configured ones apply again.
+func (s *Staff) FollowSchedule(contestID string) error {
+	return s.reschedule(contestID, "follow the schedule", func(c view.Contest, o *contest.Overrides, now time.Time) error {
+		kept := contest.Overrides{}
+		if c.Frozen && !c.Schedule.Frozen(now) {
+			kept.Freezes = o.Freezes // only Unfreeze publishes results
+		}
+		*o = kept
+		return nil
+	})
+}
+
+// Reload reads the configuration again. If it is faulty, the old one stays in force.
+func (s *Staff) Reload() error {
+	a := s.arena
+	a.managing.Lock()
+	defer a.managing.Unlock()
+	loaded, err := a.options.Load()
+	if err != nil {
+		a.configFault.Store(new(err.Error()))
+		a.options.Hub.Wake(StaffTopic())
+		return contest.Invalid.Tell("bad_configuration", "The old configuration stays in force. Mend this and reload:\n"+err.Error())
+	}
+	a.configFault.Store(new(""))
+	return s.did(a.apply(loaded), "reload", "")
+}

@@ -1,0 +1,99 @@
+package arena
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"flavium/app/contest"
+	"flavium/app/view"
+)
+
+const (
+	mostBuckets    = 48
+	scoreBins      = 12
+	resultsSampled = 500
+	failuresShown  = 8
+)
+
+// Statistics describe how a contest is going. They read all its submissions, so ask sparingly.
+func (s *Staff) Statistics(contestID string) (statistics view.Statistics, err error) {
+	standings, err := s.arena.standings(contestID)
+	if err != nil {
+		return statistics, err
+	}
+	statistics.Scores = standings.scoreSpread()
+	if statistics.Bucket, statistics.Activity, err = s.arena.activity(contestID); err != nil {
+		return statistics, err
+	}
+	results, err := s.arena.store.RecentInstances(contestID, resultsSampled)
+	statistics.Sampled, statistics.Failures = len(results), mostFailed(results)
+	return statistics, err
+}
+
+func (a *Arena) activity(contestID string) (time.Duration, []view.Activity, error) {
+	first, last, err := a.store.Span(contestID)
+	if err != nil || first == 0 {
+		return 0, nil, err
+	}
+	span := last.Time().Sub(first.Time()).Abs()
+	width := span/mostBuckets + 1
+	for _, round := range []time.Duration{10 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 4 * time.Hour, 12 * time.Hour, 24 * time.Hour} {
+		if round >= width {
+			width = round
+			break
+		}
+	}
+	start := first.Time().Truncate(width)
+	buckets, err := a.store.Buckets(contestID, start, width)
+	activity := make([]view.Activity, (span+first.Time().Sub(start))/width+1)
+	for i := range activity {
+		activity[i].Start = start.Add(time.Duration(i) * width)
+	}
+	for _, bucket := range buckets {
+		into := &activity[min(max(bucket.Number, 0), len(activity)-1)] // the clock may have been set since
+		into.Uploads, into.Wait = into.Uploads+bucket.Uploads, time.Duration(bucket.Wait)*time.Microsecond
+	}
+	return width, activity, err
+}
+
+func (s *standings) scoreSpread() []view.ScoreBin {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	rows := s.truth.Rows()
+	if len(rows) == 0 {
+		return nil
+	}
+	byScore := func(x, y *contest.Entry) int { return cmp.Compare(x.Score, y.Score) }
+	low, high := slices.MinFunc(rows, byScore).Score, slices.MaxFunc(rows, byScore).Score
+	width := high/scoreBins - low/scoreBins // high - low could overflow
+	if width == 0 {
+		return []view.ScoreBin{{From: low, To: high, Rows: len(rows)}}
+	}
+	bins := make([]view.ScoreBin, scoreBins)
+	for i := range bins {
+		bins[i].From, bins[i].To = low+float64(i)*width, low+float64(i+1)*width
+	}
+	for _, row := range rows {
+		bins[min(max(int(row.Score/width-low/width), 0), scoreBins-1)].Rows++
+	}
+	return bins
+}
+
+func mostFailed(results [][]contest.InstanceResult) (failures []view.InstanceFailures) {
+	failed := map[string]int{}
+	for _, instances := range results {
+		for _, instance := range instances {
+			if instance.Verdict != contest.Accepted {
+				failed[instance.Name]++
+			}
+		}
+	}
+	for name, n := range failed {
+		failures = append(failures, view.InstanceFailures{Name: name, Failed: n})
+	}
+	slices.SortFunc(failures, func(x, y view.InstanceFailures) int {
+		return cmp.Or(cmp.Compare(y.Failed, x.Failed), cmp.Compare(x.Name, y.Name))
+	})
+	return failures[:min(len(failures), failuresShown)]
+}

@@ -1,0 +1,225 @@
+package arena
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"flavium/app/contest"
+	"flavium/app/live"
+	"flavium/app/store"
+	"flavium/app/view"
+	"flavium/queue"
+)
+
+// Watch follows one submission for the holder of its secret. It reads the
+// database only when the submission has changed, so a moving queue costs its
+// watchers no queries. It is not safe for concurrent use.
+type Watch struct {
+	arena     *Arena
+	standings *standings
+	record    store.Judged
+	read      uint64
+	instances []contest.InstanceResult // of the finished job
+	claim     *queue.Claim
+}
+
+// Watch starts to follow the submission behind a secret link.
+func (a *Arena) Watch(secret string) (*Watch, error) {
+	w := &Watch{arena: a}
+	if err := w.load(secret); err != nil {
+		return nil, err
+	}
+	var err error
+	w.standings, err = a.standings(w.record.Contest)
+	return w, err
+}
+
+// Submission returns the submission behind a secret link.
+func (a *Arena) Submission(secret string) (view.Submission, error) {
+	w, err := a.Watch(secret)
+	if err != nil {
+		return view.Submission{}, err
+	}
+	return w.Now()
+}
+
+func (a *Arena) bySecret(secret string) (store.Judged, error) {
+	id, err := uuid.Parse(strings.TrimSpace(secret))
+	if err != nil {
+		return store.Judged{}, contest.NotFound.Refuse("malformed_id",
+			"This link's id is missing or cut short. Copy the whole link, or find it under your submissions on the contest's page.")
+	}
+	record, err := a.store.SubmissionBySecret(id.String())
+	if errors.Is(err, store.ErrNotFound) {
+		return record, contest.NotFound.Refuse("unknown_submission",
+			"There is no such submission. It was deleted or has expired, or the link is wrong. You can upload again on the contest's page.")
+	}
+	return record, err
+}
+
+func (w *Watch) load(secret string) (err error) {
+	read := w.arena.changes.clock.Load()
+	record, err := w.arena.bySecret(secret)
+	if err != nil {
+		return err
+	}
+	if w.record, w.read, w.instances = record, read, nil; record.State == contest.Finished {
+		w.instances, err = w.arena.store.Instances(record.JobID)
+	}
+	return err
+}
+
+// Topics are woken when Now, or anything else about the submission, may have changed.
+func (w *Watch) Topics() []live.Topic {
+	return []live.Topic{ContestTopic(w.record.Contest), submissionTopic(w.record.ID), outputTopic(w.record.ID)}
+}
+
+// Contest returns the submission's contest.
+func (w *Watch) Contest() view.Contest { return w.arena.describe(w.standings) }
+
+// Now returns the submission's state, or a refusal once it has been deleted.
+// The other methods speak of the state that it last returned.
+func (w *Watch) Now() (view.Submission, error) {
+	snapshot := w.arena.queue.Snapshot()
+	if w.arena.stale(w.record, w.read, snapshot) {
+		if err := w.load(*w.record.Secret); err != nil {
+			return view.Submission{}, err
+		}
+	}
+	w.claim = snapshot.Judging(w.record.ID)
+	return w.standings.show(w.record, snapshot), nil
+}
+
+// stale reports whether a record must be read again. While its job is in the queue, the queue knows better.
+func (a *Arena) stale(record store.Judged, read uint64, snapshot *queue.Snapshot) bool {
+	if _, waits := snapshot.Place(record.ID); waits || snapshot.Judging(record.ID) != nil {
+		return false
+	}
+	return record.State == contest.Waiting || record.State == contest.Running || a.changes.since(read, record.ID)
+}
+
+// show gives a record as its owner may see it.
+func (s *standings) show(record store.Judged, snapshot *queue.Snapshot) view.Submission {
+	shown := view.Submission{
+		Secret: *record.Secret, Contest: record.Contest, Pseudonym: record.Pseudonym,
+		Uploaded: record.UploadedAt.Time(), State: record.State,
+	}
+	if place, waits := snapshot.Place(record.ID); waits {
+		shown.State, shown.Position, shown.Wait, shown.Paused = contest.Waiting, place.Position, place.Wait, place.Paused
+	} else if claim := snapshot.Judging(record.ID); claim != nil {
+		shown.State = contest.Running
+		shown.Step, _ = claim.Progress.Now()
+	}
+	if shown.Unfinished() {
+		return shown
+	}
+	shown.Result = resultOf(record.Outcome)
+	shown.Result.Cause = ""
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	shown.Outdated, shown.Placing = s.isOutdated(record.StandsFor()), s.placing(s.public, record.Submission)
+	return shown
+}
+
+func resultOf(o store.Outcome) contest.Result {
+	return contest.Result{
+		Verdict: o.Verdict, Message: o.Message, Cause: o.Cause, Standing: o.Standing,
+		CPU: o.CPU, Memory: o.Memory, Spread: o.Spread, Metrics: o.Metrics,
+	}
+}
+
+// Instances returns the instances done so far. Only a sample has its name and
+// message, because a program can put its input into those.
+func (w *Watch) Instances() []contest.InstanceResult {
+	done := w.instances
+	if w.claim != nil {
+		_, done = w.claim.Progress.Now()
+	}
+	shown := make([]contest.InstanceResult, len(done))
+	for i, instance := range done {
+		if shown[i] = instance; !instance.Sample {
+			shown[i] = contest.InstanceResult{Counts: instance.Counts, Verdict: instance.Verdict, Time: instance.Time}
+		}
+	}
+	return shown
+}
+
+// LogID names the log. It changes when the job starts over, and offsets into the old log are then void.
+func (w *Watch) LogID() string {
+	switch {
+	case w.claim != nil:
+		return fmt.Sprintf("%d.%d", w.claim.JobID, w.claim.Attempt)
+	case w.record.State == contest.Waiting || w.record.State == contest.Running:
+		return "0.0"
+	default:
+		return fmt.Sprintf("%d.%d", w.record.JobID, w.record.Attempt)
+	}
+}
+
+// Log returns what the job has printed for its student, from an offset on.
+func (w *Watch) Log(offset int64) (contest.Excerpt, error) {
+	switch {
+	case w.claim != nil:
+		return w.claim.Progress.Log.Read(offset), nil
+	case w.record.State == contest.Waiting || w.record.State == contest.Running:
+		return contest.Excerpt{}, nil
+	default:
+		chunks, err := w.arena.store.StudentLog(w.record.JobID)
+		return contest.Excerpt{Chunks: contest.ChunksFrom(chunks, offset)}, err
+	}
+}
+
+// Rivals returns the public leader, who may be nil, and the baselines.
+func (w *Watch) Rivals() (leader *contest.Entry, baselines []*contest.Entry) {
+	s := w.standings
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if rows := s.public.Rows(); len(rows) > 0 {
+		leader = rows[0]
+	}
+	return leader, slices.Clone(s.baselines)
+}
+
+// Comparison sets the submission, which must have scored, beside its Rivals.
+func (w *Watch) Comparison() (comparison view.Comparison, err error) {
+	leader, baselines := w.Rivals()
+	c, _ := w.standings.terms()
+	for _, baseline := range baselines {
+		beaten := c.Kit.Order.Compare(w.record.Standing, baseline.Standing) < 0
+		comparison.Marks = append(comparison.Marks, view.Mark{Name: baseline.Pseudonym, Score: baseline.Score, Beaten: beaten})
+	}
+	if len(w.instances) < 2 {
+		return comparison, nil
+	}
+	comparison.Curves = []view.Curve{curve(w.record.Pseudonym, view.OwnCurve, w.instances)}
+	add := func(kind view.CurveKind, entry *contest.Entry) {
+		instances, failure := w.arena.store.InstancesOf(entry.ID)
+		comparison.Curves, err = append(comparison.Curves, curve(entry.Pseudonym, kind, instances)), errors.Join(err, failure)
+	}
+	if leader != nil && leader.ID != w.record.ID {
+		add(view.LeaderCurve, leader)
+	}
+	for _, baseline := range baselines {
+		add(view.BaselineCurve, baseline)
+	}
+	return comparison, err
+}
+
+func curve(name string, kind view.CurveKind, instances []contest.InstanceResult) view.Curve {
+	var times []time.Duration
+	for _, instance := range instances {
+		if instance.Counts && instance.Verdict == contest.Accepted {
+			times = append(times, instance.Time)
+		}
+	}
+	slices.Sort(times)
+	for i := 1; i < len(times); i++ {
+		times[i] += times[i-1]
+	}
+	return view.Curve{Name: name, Kind: kind, Times: times}
+}

@@ -1,0 +1,54 @@
+// Package view holds what one audience may see, as plain data. Package arena
+// fills these types; pages, JSON and exports show them without asking further.
+package view
+
+import (
+	"time"
+
+	"flavium/app/contest"
+)
+
+// Contest is a contest as it stands now.
+type Contest struct {
+	*contest.Contest
+	Dates         contest.Schedule // the configured ones, with what staff set by hand
+	Phase         contest.Phase
+	Frozen        bool
+	Announcements []Announcement // newest first
+}
+
+// Announcement is a message from staff.
+type Announcement struct {
+	ID      int64
+	Contest string // empty for all contests
+	Text    string
+	Posted  time.Time
+}
+
+// Queue is what the public sees of one contest's part in the queue.
+type Queue struct {
+	Waiting int
+	Paused  bool
+	Busy    bool   // a job of any contest runs
+	Running string // its pseudonym, if it is this contest's and there is no freeze
+}
+
+// Leaderboard is a stretch of a contest's rows.
+type Leaderboard struct {
+	Total  int // ranked rows in all
+	Offset int
+	// Rows holds the stretch, and the baselines that stand in or below it.
+	Rows []Row
+	// Pending names the latest uploads since the freeze, whatever became of them.
+	Pending      []string
+	PendingTotal int
+}
+
+// Row is one line of a leaderboard.
+type Row struct {
+	*contest.Entry
+	Rank     int  // 0 for a baseline
+	TooClose bool // its measurements overlap with those of the row above
+	Outdated bool // judged under an earlier revision of the contest
+	Pending  int  // its ticket's uploads since the freeze
+}

@@ -1,0 +1,144 @@
+package view
+
+import (
+	"time"
+
+	"flavium/app/contest"
+)
+
+// Dashboard is the state of the whole arena, for staff.
+type Dashboard struct {
+	Contests   []ContestSummary
+	Running    []RunningJob
+	Waiting    []WaitingJob // the first few
+	InQueue    int
+	Background int // waiting jobs of rejudges and finals
+	Workers    int
+	Paused     bool
+	Drain      time.Duration // until the queue is empty; 0 if there is nothing to go by
+	Streams    int
+
+	Confinement Confinement
+	DiskFree    contest.Bytes
+	ConfigFault string // why the last reload was refused
+}
+
+// Confinement says how well this machine's sandbox holds.
+type Confinement struct {
+	Whole   bool
+	Summary string
+}
+
+// ContestSummary is a contest with its figures, which for staff ignore the freeze.
+type ContestSummary struct {
+	Contest
+	Overridden  bool // staff have set a date by hand
+	PauseReason string
+	Waiting     int
+	Ranked      int
+	Outdated    int  // entries judged under an earlier revision
+	Overruns    bool // the queue will still be draining when it closes
+}
+
+// RunningJob is a job at work.
+type RunningJob struct {
+	Submission int64
+	Contest    string
+	Pseudonym  string
+	Purpose    contest.Purpose
+	Worker     string
+	Started    time.Time
+	Step       contest.Step
+	Tail       []contest.Chunk // the end of what it has printed
+}
+
+// WaitingJob is an upload in the queue.
+type WaitingJob struct {
+	Submission int64
+	Contest    string
+	Pseudonym  string
+	Position   int
+	Uploaded   time.Time
+}
+
+// Record is a submission as staff see it: all of it but its secret.
+type Record struct {
+	ID        int64
+	Contest   string
+	Pseudonym string
+	Role      contest.Role
+	Uploaded  time.Time
+	State     contest.State
+	Result    contest.Result // without its Instances
+	Worker    string
+	Revision  string
+	Outdated  bool
+	Placing   Placing // on the true leaderboard
+	HasUpload bool
+	HasTicket bool
+}
+
+// Dossier is a record with all that its job found and printed.
+type Dossier struct {
+	Record
+	Instances []contest.InstanceResult
+	Log       []contest.Chunk
+	StaffLog  []contest.Chunk
+}
+
+// Statistics describe how a contest is going.
+type Statistics struct {
+	Bucket   time.Duration
+	Activity []Activity // consecutive buckets
+	Scores   []ScoreBin
+	Failures []InstanceFailures // the most failed first
+	Sampled  int                // how many recent results Failures is drawn from
+}
+
+// Activity is what happened in one stretch of time.
+type Activity struct {
+	Start   time.Time
+	Uploads int
+	Wait    time.Duration // the mean, from upload to start
+}
+
+// ScoreBin counts the rows with a score in a range.
+type ScoreBin struct {
+	From, To float64
+	Rows     int
+}
+
+// InstanceFailures counts how often an instance was not accepted.
+type InstanceFailures struct {
+	Name   string
+	Failed int
+}
+
+// Rejudge is a contest's rejudge that has not been applied or discarded yet.
+type Rejudge struct {
+	Unfinished int
+	Finished   int
+	Changed    int      // in verdict or score
+	Changes    []Change // the changed ones first; not all if there are many
+}
+
+// Change sets a submission's old result beside its new one.
+type Change struct {
+	Submission int64
+	Pseudonym  string
+	Old, New   contest.Result
+}
+
+// AuditEntry says who did what.
+type AuditEntry struct {
+	At     time.Time
+	Staff  string
+	Action string
+	Detail string
+}
+
+// StaffMember is the name of a staff token.
+type StaffMember struct {
+	Name  string
+	Added time.Time
+}

@@ -1,0 +1,101 @@
+package view
+
+import (
+	"time"
+
+	"flavium/app/contest"
+)
+
+// Submission is what the holder of a secret link sees.
+type Submission struct {
+	Secret    string
+	Contest   string
+	Pseudonym string
+	Uploaded  time.Time
+	State     contest.State
+
+	Position int           // while waiting; 1 is next
+	Wait     time.Duration // an estimate; 0 if there is nothing to go by
+	Paused   bool
+	Step     contest.Step // while running
+
+	// Result is set once finished, without its Cause and Instances.
+	Result   contest.Result
+	Outdated bool // judged under an earlier revision of the contest
+	Placing  Placing
+}
+
+// Unfinished reports whether the submission waits or runs.
+func (s Submission) Unfinished() bool {
+	return s.State == contest.Waiting || s.State == contest.Running
+}
+
+// Scored reports whether the submission has a score.
+func (s Submission) Scored() bool { return s.Result.Verdict == contest.Scored }
+
+// Placing is where a submission stands on the public leaderboard, or why it does not.
+type Placing struct {
+	Rank       int // 0 if it has none
+	Of         int
+	Percentile int
+	Unranked   Unranked
+	Reason     string // given by staff, if hidden
+}
+
+// Unranked says why a submission has no rank even if it scored.
+type Unranked string
+
+// The reasons.
+const (
+	Pending    Unranked = "pending"    // uploaded during the freeze
+	Superseded Unranked = "superseded" // its ticket has a better one
+	Hidden     Unranked = "hidden"
+	Withdrawn  Unranked = "withdrawn"
+	Archived   Unranked = "archived"
+	Late       Unranked = "late"  // the contest now closes before its upload
+	Trial      Unranked = "trial" // by staff, outside the contest's time
+)
+
+// Comparison sets a scored submission beside the baselines and the leader.
+type Comparison struct {
+	Marks  []Mark
+	Curves []Curve // the submission's own first; none without instances
+}
+
+// Mark is a baseline, and whether the submission has beaten it.
+type Mark struct {
+	Name   string
+	Score  float64
+	Beaten bool
+}
+
+// Curve says how long it took to solve the easiest instance, the easiest two, and so on.
+type Curve struct {
+	Name  string
+	Kind  CurveKind
+	Times []time.Duration
+}
+
+// CurveKind says whose curve it is.
+type CurveKind string
+
+// The kinds of curve.
+const (
+	OwnCurve      CurveKind = "own"
+	LeaderCurve   CurveKind = "leader"
+	BaselineCurve CurveKind = "baseline"
+)
+
+// Own is what one browser has in a contest.
+type Own struct {
+	Submissions []Submission // newest first
+	Rows        []Row        // theirs on the public leaderboard, best first
+	Ticket      *Ticket
+}
+
+// Ticket is what a ticket's holder sees of it.
+type Ticket struct {
+	Code      string
+	Pseudonym string
+	UsedToday int
+}
