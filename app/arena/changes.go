@@ -82,6 +82,9 @@ func (a *Arena) progressed(submission int64) {
 	a.options.Hub.Wake(outputTopic(submission), ProgressTopic())
 }
 
+// Version rises whenever something that staff see may have changed, progress apart.
+func (s *Staff) Version() uint64 { return s.arena.changes.clock.Load() + s.arena.queue.Version() }
+
 // Stamp differs whenever something public about a contest may differ, so it can
 // key a cache. It is not for showing: it also moves with what a freeze hides.
 type Stamp struct {

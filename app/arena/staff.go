@@ -123,6 +123,7 @@ func (a *Arena) FirstLink() (string, error) {
 func (s *Staff) did(err error, action, format string, args ...any) error {
 	if err == nil {
 		audit(s.arena.store, s.arena.now(), s.Name, action, fmt.Sprintf(format, args...))
+		s.arena.changes.clock.Add(1)
 		s.arena.options.Hub.Wake(StaffTopic())
 	}
 	return err

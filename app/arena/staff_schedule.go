@@ -67,9 +67,6 @@ func (s *Staff) Close(contestID string) error {
 // Extend moves the close later, counting from now if the contest has closed or has no closing date.
 func (s *Staff) Extend(contestID string, by time.Duration) error {
 	return s.reschedule(contestID, "extend by "+by.String(), func(c view.Contest, o *contest.Overrides, now time.Time) error {
-		if by <= 0 {
-			return contest.Invalid.Tell("bad_duration", "Extend by at least a minute. To end the contest early, close it.")
-		}
 		closes := now.Add(by)
 		if c.Dates.Closes.After(now) {
 			closes = c.Dates.Closes.Add(by)
@@ -126,7 +123,7 @@ func (s *Staff) Reload() error {
 	loaded, err := a.options.Load()
 	if err != nil {
 		a.configFault.Store(new(err.Error()))
-		a.options.Hub.Wake(StaffTopic())
+		a.changedAll()
 		return contest.Invalid.Tell("bad_configuration", "The old configuration stays in force. Mend this and reload:\n"+err.Error())
 	}
 	a.configFault.Store(new(""))

@@ -20,6 +20,8 @@ type standings struct {
 	store   *store.Store
 	version atomic.Uint64
 
+	statistics recentStatistics
+
 	// updating is held from reading the database until the boards agree with it.
 	updating sync.Mutex
 

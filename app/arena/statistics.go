@@ -3,6 +3,7 @@ package arena
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"flavium/app/contest"
@@ -16,17 +17,43 @@ const (
 	failuresShown  = 8
 )
 
-// Statistics describe how a contest is going. They read all its submissions, so ask sparingly.
-func (s *Staff) Statistics(contestID string) (statistics view.Statistics, err error) {
+// recentStatistics keep a contest's statistics, which take reading all its submissions.
+type recentStatistics struct {
+	mu      sync.Mutex
+	value   view.Statistics
+	version uint64
+	until   time.Time
+}
+
+// Statistics describe how a contest is going. In a large contest they lag, so
+// that gathering them takes at most a hundredth of the server's time.
+func (s *Staff) Statistics(contestID string) (view.Statistics, error) {
 	standings, err := s.arena.standings(contestID)
 	if err != nil {
+		return view.Statistics{}, err
+	}
+	recent := &standings.statistics
+	recent.mu.Lock()
+	defer recent.mu.Unlock()
+	if start, version := time.Now(), s.Version(); version != recent.version && start.After(recent.until) {
+		value, err := s.arena.gather(standings)
+		if err != nil {
+			return value, err
+		}
+		recent.value, recent.version, recent.until = value, version, start.Add(100*time.Since(start))
+	}
+	return recent.value, nil
+}
+
+func (a *Arena) gather(s *standings) (statistics view.Statistics, err error) {
+	statistics.Scores = s.scoreSpread()
+	if statistics.Bucket, statistics.Activity, err = a.activity(s.id); err != nil {
 		return statistics, err
 	}
-	statistics.Scores = standings.scoreSpread()
-	if statistics.Bucket, statistics.Activity, err = s.arena.activity(contestID); err != nil {
+	if statistics.Errors, err = a.store.CountErrors(s.id); err != nil {
 		return statistics, err
 	}
-	results, err := s.arena.store.RecentInstances(contestID, resultsSampled)
+	results, err := a.store.RecentInstances(s.id, resultsSampled)
 	statistics.Sampled, statistics.Failures = len(results), mostFailed(results)
 	return statistics, err
 }

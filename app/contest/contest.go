@@ -89,3 +89,16 @@ func (c *Contest) KeepsUploads(now time.Time) bool {
 func (c *Contest) Purged(now time.Time) bool {
 	return reached(c.Purges, now)
 }
+
+// Published returns those of the checker's metrics that staff made columns of.
+func (c *Contest) Published(metrics Metrics) (published Metrics) {
+	for _, column := range c.Columns {
+		if value, ok := metrics[column.Key]; ok {
+			if published == nil {
+				published = Metrics{}
+			}
+			published[column.Key] = value
+		}
+	}
+	return published
+}

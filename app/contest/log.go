@@ -28,6 +28,7 @@ type Chunk struct {
 	Offset int64
 	Stream Stream
 	Data   []byte
+	Cut    bool // some of this very stream was left out before the chunk
 }
 
 // End returns the offset after the chunk.
@@ -60,6 +61,7 @@ type Log struct {
 type keptStream struct {
 	head, tail         []Chunk
 	headSize, tailSize int
+	cut                bool // the next chunk follows a cut
 }
 
 // NewLog returns a log that keeps up to limit of each stream, and calls changed after each write.
@@ -95,8 +97,9 @@ func (l *Log) Flush() { l.update(l.flush) }
 // What it already has is skipped, so an excerpt may arrive twice.
 func (l *Log) Merge(excerpt Excerpt) {
 	l.update(func() {
-		for _, chunk := range ChunksFrom(excerpt.Chunks, l.end) {
-			l.end = chunk.Offset
+		known := l.end
+		for _, chunk := range ChunksFrom(excerpt.Chunks, known) {
+			l.end, l.kept[chunk.Stream].cut = chunk.Offset, chunk.Cut && chunk.Offset > known
 			l.keep(chunk.Stream, chunk.Data)
 		}
 		for stream, line := range excerpt.Open {
@@ -190,6 +193,9 @@ func (l *Log) keep(stream Stream, data []byte) {
 		if len(oldest.Data) == 0 {
 			kept.tail = kept.tail[1:]
 		}
+		if kept.cut = len(kept.tail) == 0; !kept.cut {
+			kept.tail[0].Cut = true
+		}
 		kept.tailSize -= drop
 		excess -= drop
 	}
@@ -200,16 +206,16 @@ func (l *Log) extend(chunks []Chunk, stream Stream, data []byte) []Chunk {
 	if len(data) == 0 {
 		return chunks
 	}
-	offset := l.end
-	l.end += int64(len(data))
-	if n := len(chunks); n > 0 {
+	offset, cut := l.end, l.kept[stream].cut
+	l.end, l.kept[stream].cut = offset+int64(len(data)), false
+	if n := len(chunks); n > 0 && !cut {
 		last := &chunks[n-1]
 		if last.End() == offset && len(last.Data) < longestLine && bytes.HasSuffix(last.Data, []byte("\n")) {
 			last.Data = append(last.Data, data...)
 			return chunks
 		}
 	}
-	return append(chunks, Chunk{Offset: offset, Stream: stream, Data: slices.Clone(data)})
+	return append(chunks, Chunk{Offset: offset, Stream: stream, Data: slices.Clone(data), Cut: cut})
 }
 
 // cutAfter returns the first start of a line at or after n, or failing that, of a character.
@@ -240,18 +246,22 @@ func ChunksFrom(chunks []Chunk, offset int64) []Chunk {
 	})
 	rest := slices.Clone(chunks[first:])
 	if len(rest) > 0 && rest[0].Offset < offset {
-		rest[0].Offset, rest[0].Data = offset, rest[0].Data[offset-rest[0].Offset:]
+		rest[0] = Chunk{Offset: offset, Stream: rest[0].Stream, Data: rest[0].Data[offset-rest[0].Offset:]}
 	}
 	return rest
 }
 
-// StreamText returns one stream of a log as it was printed, less what was left out.
+// StreamText returns one stream of a log as it was printed, with a line in place of what was left out.
 func StreamText(chunks []Chunk, stream Stream) []byte {
 	var text []byte
 	for _, chunk := range chunks {
-		if chunk.Stream == stream {
-			text = append(text, chunk.Data...)
+		if chunk.Stream != stream {
+			continue
 		}
+		if chunk.Cut {
+			text = append(text, "\n[... output left out ...]\n\n"...)
+		}
+		text = append(text, chunk.Data...)
 	}
 	return text
 }

@@ -92,6 +92,7 @@ type Statistics struct {
 	Activity []Activity // consecutive buckets
 	Scores   []ScoreBin
 	Failures []InstanceFailures // the most failed first
+	Errors   int                // submissions that stand at a system error
 	Sampled  int                // how many recent results Failures is drawn from
 }
 

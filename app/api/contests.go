@@ -1,0 +1,110 @@
+package api
+
+import (
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/contest"
+	"flavium/app/view"
+)
+
+type contestInfo struct {
+	ID             string             `json:"id"`
+	Title          string             `json:"title"`
+	Phase          contest.Phase      `json:"phase"`
+	Frozen         bool               `json:"frozen"`
+	Opens          *time.Time         `json:"opens"`
+	Freezes        *time.Time         `json:"freezes"`
+	Closes         *time.Time         `json:"closes"`
+	UploadFilename string             `json:"upload_filename"`
+	UploadLimit    contest.Bytes      `json:"upload_limit_bytes"`
+	Tickets        contest.TicketMode `json:"tickets"`
+	Waiting        int                `json:"waiting"`
+	Announcements  []announcement     `json:"announcements"`
+}
+
+type announcement struct {
+	ID       int64     `json:"id"`
+	Text     string    `json:"text"`
+	PostedAt time.Time `json:"posted_at"`
+}
+
+func (s *server) wireContest(c view.Contest) contestInfo {
+	date := func(t time.Time) *time.Time { return when(!t.IsZero(), t.UTC()) }
+	return contestInfo{
+		ID: c.ID, Title: c.Title, Phase: c.Phase, Frozen: c.Frozen,
+		Opens: date(c.Dates.Opens), Freezes: date(c.Dates.Freezes), Closes: date(c.Dates.Closes),
+		UploadFilename: c.Kit.UploadFilename, UploadLimit: c.Kit.Limits.Upload, Tickets: c.Tickets,
+		Waiting: s.arena.Queue(c).Waiting,
+		Announcements: each(c.Announcements, func(a view.Announcement) announcement {
+			return announcement{ID: a.ID, Text: a.Text, PostedAt: a.Posted}
+		}),
+	}
+}
+
+func (s *server) listContests(c *fiber.Ctx) error {
+	return c.JSON(struct {
+		Contests []contestInfo `json:"contests"`
+	}{each(s.arena.Contests(), s.wireContest)})
+}
+
+type leaderboard struct {
+	Total     int     `json:"total"`
+	Entries   []entry `json:"entries"`
+	Baselines []entry `json:"baselines"`
+	Pending   int     `json:"pending"`
+}
+
+type entry struct {
+	Rank      *int            `json:"rank"`
+	Pseudonym string          `json:"pseudonym"`
+	Score     float64         `json:"score"`
+	TimeMS    float64         `json:"time_ms"`
+	FastestMS float64         `json:"fastest_ms"`
+	SlowestMS float64         `json:"slowest_ms"`
+	Runs      int             `json:"runs"`
+	TooClose  bool            `json:"too_close"`
+	Metrics   contest.Metrics `json:"metrics"`
+}
+
+func (s *server) leaderboard(c *fiber.Ctx) error { return s.sendLeaderboard(c, s.arena.Leaderboard) }
+
+func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID string, offset, limit int) (view.Leaderboard, error)) error {
+	offset, limit, err := stretch(c)
+	if err != nil {
+		return err
+	}
+	described, err := s.arena.Contest(c.Params("contest"))
+	if err != nil {
+		return err
+	}
+	board, err := read(described.ID, offset, limit)
+	if err != nil {
+		return err
+	}
+	answer := leaderboard{Total: board.Total, Entries: []entry{}, Baselines: []entry{}, Pending: board.PendingTotal}
+	for _, row := range board.Rows {
+		list := &answer.Entries
+		if row.Rank == 0 {
+			list = &answer.Baselines
+		}
+		*list = append(*list, entry{
+			Rank: when(row.Rank > 0, row.Rank), Pseudonym: row.Pseudonym, Score: row.Score, TimeMS: contest.Milliseconds(row.Time),
+			FastestMS: contest.Milliseconds(row.Spread.Fastest), SlowestMS: contest.Milliseconds(row.Spread.Slowest),
+			Runs: row.Spread.Runs, TooClose: row.TooClose, Metrics: described.Published(row.Metrics),
+		})
+	}
+	return c.JSON(answer)
+}
+
+func (s *server) takeTicket(c *fiber.Ctx) error {
+	ticket, err := s.arena.TakeTicket(c.Params("contest"))
+	if err != nil {
+		return err
+	}
+	return c.Status(fiber.StatusCreated).JSON(struct {
+		Ticket    string `json:"ticket"`
+		Pseudonym string `json:"pseudonym"`
+	}{ticket.Code, ticket.Pseudonym})
+}

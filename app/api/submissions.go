@@ -1,0 +1,135 @@
+package api
+
+import (
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/contest"
+	"flavium/app/view"
+)
+
+type submission struct {
+	ID         string        `json:"id"`
+	Contest    string        `json:"contest"`
+	Pseudonym  string        `json:"pseudonym"`
+	URL        string        `json:"url"`
+	UploadedAt time.Time     `json:"uploaded_at"`
+	State      contest.State `json:"state"`
+	Position   *int          `json:"position"`
+	WaitMS     *int64        `json:"wait_ms"`
+	Step       *step         `json:"step"`
+	result
+	Rank      *int           `json:"rank"`
+	Unranked  *view.Unranked `json:"unranked"`
+	Stdout    *string        `json:"stdout"`
+	Stderr    *string        `json:"stderr"`
+	Instances []instance     `json:"instances"`
+}
+
+type step struct {
+	Kind      contest.StepKind `json:"kind"`
+	Instance  *int             `json:"instance"`
+	Instances *int             `json:"instances"`
+	Run       int              `json:"run"`
+}
+
+type result struct {
+	Verdict *contest.Verdict `json:"verdict"`
+	Message *string          `json:"message"`
+	Score   *float64         `json:"score"`
+	TimeMS  *float64         `json:"time_ms"`
+	CPUMS   *float64         `json:"cpu_ms"`
+	Memory  *contest.Bytes   `json:"memory_bytes"`
+	Runs    *int             `json:"runs"`
+}
+
+type instance struct {
+	Name    *string         `json:"name"`
+	Sample  bool            `json:"sample"`
+	Verdict contest.Verdict `json:"verdict"`
+	TimeMS  float64         `json:"time_ms"`
+	Message *string         `json:"message"`
+}
+
+func wireResult(r contest.Result) result {
+	scored := r.Verdict == contest.Scored
+	return result{
+		Verdict: when(r.Verdict != "", r.Verdict), Message: when(!r.Message.IsZero(), r.Message.String()),
+		Score: when(scored, r.Score), TimeMS: when(scored, contest.Milliseconds(r.Time)),
+		CPUMS: when(scored, contest.Milliseconds(r.CPU)), Memory: when(r.Memory > 0, r.Memory), Runs: when(scored, r.Spread.Runs),
+	}
+}
+
+func wireInstance(i contest.InstanceResult) instance {
+	return instance{
+		Name: when(i.Name != "", i.Name), Sample: i.Sample, Verdict: i.Verdict,
+		TimeMS: contest.Milliseconds(i.Time), Message: when(!i.Message.IsZero(), i.Message.String()),
+	}
+}
+
+func wireStep(s contest.Step) step {
+	return step{Kind: s.Kind, Instance: when(s.Instance > 0, s.Instance), Instances: when(s.Instances > 0, s.Instances), Run: s.Run}
+}
+
+func (s *server) wireSubmission(c *fiber.Ctx, v view.Submission) submission {
+	return submission{
+		ID: v.Secret, Contest: v.Contest, Pseudonym: v.Pseudonym, UploadedAt: v.Uploaded, State: v.State,
+		URL:      s.site.Origin(c) + s.site.Path() + "/" + v.Contest + "/results?id=" + v.Secret,
+		Position: when(v.Position > 0, v.Position), WaitMS: when(v.Wait > 0, v.Wait.Milliseconds()),
+		Step: when(v.State == contest.Running, wireStep(v.Step)), result: wireResult(v.Result),
+		Rank: when(v.Placing.Rank > 0, v.Placing.Rank), Unranked: when(v.Placing.Unranked != "", v.Placing.Unranked),
+	}
+}
+
+func (s *server) submit(c *fiber.Ctx) error {
+	if _, err := s.arena.Contest(c.Params("contest")); err != nil {
+		return err
+	}
+	upload, err := s.site.ReadUpload(c)
+	if err != nil {
+		return err
+	}
+	if token := BearerToken(c); token != "" {
+		if upload.Staff, err = s.arena.Authenticate(token); err != nil {
+			return err
+		}
+	}
+	submitted, err := s.arena.Submit(c.Params("contest"), upload)
+	if err != nil {
+		return err
+	}
+	c.Location(s.site.Path() + Prefix + "/submissions/" + submitted.Secret)
+	return c.Status(fiber.StatusCreated).JSON(s.wireSubmission(c, submitted))
+}
+
+func (s *server) submission(c *fiber.Ctx) error {
+	watch, err := s.arena.Watch(c.Params("id"))
+	if err != nil {
+		return err
+	}
+	now, err := watch.Now()
+	if err != nil {
+		return err
+	}
+	log, err := watch.Log(0)
+	if err != nil {
+		return err
+	}
+	answer := s.wireSubmission(c, now)
+	if now.State != contest.Waiting {
+		answer.Stdout = new(string(contest.StreamText(log.Chunks, contest.Stdout)) + string(log.Open[contest.Stdout]))
+		answer.Stderr = new(string(contest.StreamText(log.Chunks, contest.Stderr)) + string(log.Open[contest.Stderr]))
+	}
+	if instances := watch.Instances(); len(instances) > 0 {
+		answer.Instances = each(instances, wireInstance)
+	}
+	return c.JSON(answer)
+}
+
+func (s *server) deleteSubmission(c *fiber.Ctx) error {
+	if _, err := s.arena.Delete(c.Params("id")); err != nil {
+		return err
+	}
+	return c.SendStatus(fiber.StatusNoContent)
+}
