@@ -50,8 +50,18 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 	return d, nil
 }
 
+// Summary returns one contest with its figures.
+func (s *Staff) Summary(contestID string) (view.ContestSummary, error) {
+	standings, err := s.arena.standings(contestID)
+	if err != nil {
+		return view.ContestSummary{}, err
+	}
+	return s.arena.summarise(standings, s.arena.queue.Snapshot()), nil
+}
+
 func (a *Arena) summarise(s *standings, snapshot *queue.Snapshot) view.ContestSummary {
 	summary := view.ContestSummary{Contest: a.describe(s), PauseReason: snapshot.Pauses[s.id], Waiting: snapshot.Count(s.id)}
+	summary.KeepsUploads = summary.Contest.KeepsUploads(a.now())
 	summary.Overruns = summary.Waiting > 0 && summary.Phase == contest.Open && !summary.Dates.Counts(a.now().Add(snapshot.Drain))
 	s.mu.RLock()
 	defer s.mu.RUnlock()

@@ -28,7 +28,7 @@ func (a *Arena) recordOf(r store.Judged) view.Record {
 	record := view.Record{
 		ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Role: r.Role, Uploaded: r.UploadedAt.Time(),
 		State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision,
-		HasUpload: r.HasUpload, HasTicket: r.TicketID != nil,
+		HasUpload: r.HasUpload,
 	}
 	if s := a.find(r.Contest); s != nil {
 		s.mu.RLock()

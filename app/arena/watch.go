@@ -174,8 +174,14 @@ func (w *Watch) Log(offset int64) (contest.Excerpt, error) {
 	}
 }
 
-// Rivals returns the public leader, who may be nil, and the baselines.
-func (w *Watch) Rivals() (leader *contest.Entry, baselines []*contest.Entry) {
+// Rivals names those whom Comparison would show. It changes when they do.
+func (w *Watch) Rivals() string {
+	leader, baselines := w.rivals()
+	return fmt.Sprintf("%p %v", leader, baselines) // an entry never changes, so its address stands for it
+}
+
+// rivals returns the public leader, who may be nil, and the baselines.
+func (w *Watch) rivals() (leader *contest.Entry, baselines []*contest.Entry) {
 	s := w.standings
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -185,9 +191,9 @@ func (w *Watch) Rivals() (leader *contest.Entry, baselines []*contest.Entry) {
 	return leader, slices.Clone(s.baselines)
 }
 
-// Comparison sets the submission, which must have scored, beside its Rivals.
+// Comparison sets the submission, which must have scored, beside the public leader and the baselines.
 func (w *Watch) Comparison() (comparison view.Comparison, err error) {
-	leader, baselines := w.Rivals()
+	leader, baselines := w.rivals()
 	c, _ := w.standings.terms()
 	for _, baseline := range baselines {
 		beaten := c.Kit.Order.Compare(w.record.Standing, baseline.Standing) < 0

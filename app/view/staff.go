@@ -33,6 +33,7 @@ type Confinement struct {
 type ContestSummary struct {
 	Contest
 	Overridden  bool // staff have set a date by hand
+	KeepsUploads bool
 	PauseReason string
 	Waiting     int
 	Ranked      int
@@ -75,7 +76,6 @@ type Record struct {
 	Outdated  bool
 	Placing   Placing // on the true leaderboard
 	HasUpload bool
-	HasTicket bool
 }
 
 // Dossier is a record with all that its job found and printed.

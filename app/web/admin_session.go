@@ -1,0 +1,83 @@
+package web
+
+import (
+	"crypto/subtle"
+	"errors"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/api"
+	"flavium/app/arena"
+	"flavium/app/contest"
+	"flavium/components"
+)
+
+const sessionCookie = "flavium-staff"
+
+// signedIn returns who is signed in in a browser, or nil.
+func (s *server) signedIn(c *fiber.Ctx) *arena.Staff {
+	staff, _ := s.arena.Session(c.Cookies(sessionCookie)) // on a public page, any failure means nobody
+	return staff
+}
+
+// csrfToken is what a form must repeat. Only a page of ours can have told it.
+func csrfToken(c *fiber.Ctx) string { return contest.HashSecret("form " + c.Cookies(sessionCookie)) }
+
+// staff lets only a signed-in browser through, and only its own forms.
+func (s *server) staff(handler api.StaffHandler) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		staff, err := s.arena.Session(c.Cookies(sessionCookie))
+		if _, refused := errors.AsType[*contest.Refusal](err); refused {
+			return render(c.Status(fiber.StatusUnauthorized), s.viewer(c), components.SignInPage("", ""))
+		}
+		if err != nil {
+			return err
+		}
+		if c.Method() == fiber.MethodPost && subtle.ConstantTimeCompare([]byte(c.FormValue("csrf")), []byte(csrfToken(c))) != 1 {
+			return contest.Forbidden.Tell("stale_form", "This form is from an earlier sign-in. Go back, reload the page and try again.")
+		}
+		return handler(c, staff)
+	}
+}
+
+// staffViewer is viewer for the staff pages, which are in English.
+func (s *server) staffViewer(c *fiber.Ctx, staff *arena.Staff) components.Viewer {
+	v := s.viewer(c)
+	v.Language, v.Chosen, v.Staff, v.CSRF = components.English, false, staff.Name, csrfToken(c)
+	return v
+}
+
+// signInPage uses a link's code only when its button is pressed, because mail scanners and chat previews open links.
+func (s *server) signInPage(c *fiber.Ctx) error {
+	return render(c, s.viewer(c), components.SignInPage(c.Query("code"), ""))
+}
+
+func (s *server) signIn(c *fiber.Ctx) error {
+	session, err := s.arena.SignIn(c.FormValue("token"))
+	if refusal, refused := errors.AsType[*contest.Refusal](err); refused && refusal.Reason == contest.Unauthorized {
+		return render(c.Status(fiber.StatusUnauthorized), s.viewer(c),
+			components.SignInPage("", "That token is wrong, or that link has been used or is more than a day old."))
+	}
+	if err != nil {
+		return err
+	}
+	s.setCookie(c, sessionCookie, session, arena.SessionLife)
+	return s.redirect(c, "/admin")
+}
+
+func (s *server) signOut(c *fiber.Ctx, _ *arena.Staff) error {
+	if err := s.arena.SignOut(c.Cookies(sessionCookie)); err != nil {
+		return err
+	}
+	s.setCookie(c, sessionCookie, "", 0)
+	return s.redirect(c, "/")
+}
+
+// back returns the staff page that a form says it is on.
+func back(c *fiber.Ctx) string {
+	if path := c.FormValue("back"); strings.HasPrefix(path, "/admin/") && !strings.ContainsAny(path, "\\\r\n") && !strings.Contains(path, "..") {
+		return path
+	}
+	return "/admin"
+}

@@ -1,0 +1,42 @@
+package web
+
+import (
+	"bytes"
+
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/export"
+)
+
+func (s *server) starter(c *fiber.Ctx) error {
+	task, err := s.arena.Task(c.Params("contest"), s.signedIn(c))
+	if err != nil {
+		return err
+	}
+	if task.Starter == nil {
+		return fiber.ErrNotFound
+	}
+	c.Attachment(task.Kit.UploadFilename)
+	c.Set(fiber.HeaderContentType, fiber.MIMEOctetStream)
+	return c.Send(task.Starter)
+}
+
+func (s *server) sampleArchive(c *fiber.Ctx) error {
+	task, err := s.arena.Task(c.Params("contest"), s.signedIn(c))
+	if err != nil {
+		return err
+	}
+	if len(task.Kit.Samples()) == 0 {
+		return fiber.ErrNotFound
+	}
+	archive, err := s.samples.slot(task.ID).get(task.Kit.Digest, func(*[]byte) (*[]byte, error) {
+		var zip bytes.Buffer
+		err := export.Samples(&zip, task.Kit)
+		return new(zip.Bytes()), err
+	})
+	if err != nil {
+		return err
+	}
+	c.Attachment(task.ID + "-samples.zip")
+	return c.Send(*archive)
+}

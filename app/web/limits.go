@@ -1,0 +1,118 @@
+package web
+
+import (
+	"bytes"
+	"io"
+	"log"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
+
+	"flavium/app/api"
+	"flavium/app/contest"
+)
+
+const (
+	maxConnections = 20_000 // beside the streams
+	maxHeaders     = 16 << 10
+	maxForm        = 64 * contest.KiB // any body but an upload, and an upload's wrapping
+
+	headerTime = 15 * time.Second
+	bodyTime   = 3 * time.Minute
+	answerTime = 3 * time.Minute
+	idleTime   = 65 * time.Second // longer than a proxy keeps a connection for reuse
+)
+
+// oversizeHeader carries the limit that a request's body broke, from reading its headers to the guard.
+const oversizeHeader = "Flavium-Oversize"
+
+// limit bounds what a client can make the server hold or wait for.
+func (s *server) limit(f *fasthttp.Server) {
+	f.Concurrency, f.ReadBufferSize, f.MaxRequestBodySize = maxConnections, maxHeaders, int(maxForm)
+	f.ReadTimeout, f.WriteTimeout, f.IdleTimeout = headerTime, answerTime, idleTime
+	f.KeepHijackedConns = true
+	f.Logger = log.New(io.Discard, "", 0) // its lines hold addresses
+
+	f.HeaderReceived = func(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
+		header.Del(oversizeHeader)
+		if header.IsGet() && header.ContentLength() <= 0 {
+			return fasthttp.RequestConfig{}
+		}
+		limit, wrapping := s.bodyLimit(header)
+		if contest.Bytes(header.ContentLength()) > limit+wrapping {
+			// The body stays unread, and the request goes on to be refused in words that fit its route.
+			header.Set(oversizeHeader, strconv.FormatInt(int64(limit), 10))
+			header.SetContentLength(0)
+			header.Del(fiber.HeaderExpect)
+			header.ResetConnectionClose()
+		}
+		return fasthttp.RequestConfig{ReadTimeout: bodyTime, MaxRequestBodySize: int(limit + wrapping)}
+	}
+	if base, route := s.site.Path(), f.Handler; base != "" {
+		f.Handler = func(ctx *fasthttp.RequestCtx) {
+			ctx.URI().SetPath(s.ownPath(ctx.URI().PathOriginal()))
+			route(ctx)
+		}
+	}
+}
+
+// ownPath returns a request's path without its query and the base path.
+func (s *server) ownPath(uri []byte) string {
+	uri, _, _ = bytes.Cut(uri, []byte("?"))
+	if rest, ok := strings.CutPrefix(string(uri)+"/", s.site.Path()+"/"); ok {
+		return "/" + strings.TrimSuffix(rest, "/")
+	}
+	return string(uri)
+}
+
+// bodyLimit returns how large a request's content may be, and how much may be wrapped around it.
+func (s *server) bodyLimit(header *fasthttp.RequestHeader) (limit, wrapping contest.Bytes) {
+	path := strings.TrimSuffix(s.ownPath(header.RequestURI()), "/")
+	id, isUpload := strings.CutSuffix(path, "/submit")
+	if !isUpload {
+		id, isUpload = strings.CutSuffix(strings.TrimPrefix(path, api.Prefix+"/contests"), "/submissions")
+	}
+	if !isUpload {
+		return maxForm, 0
+	}
+	c, err := s.arena.Contest(strings.TrimPrefix(id, "/"))
+	if err != nil {
+		c = s.arena.Contests()[0] // for /submit, and so that a wrong id is refused for being wrong
+	}
+	return c.Kit.Limits.Upload, maxForm
+}
+
+// refuseOversize answers a request whose body is still on its way. Closing at
+// once would reset the connection, and the client might never read the answer.
+func (s *server) refuseOversize(c *fiber.Ctx, limit string) error {
+	size, _ := strconv.ParseInt(limit, 10, 64) // we wrote it
+	if err := s.fail(c, contest.TooLargeUpload(contest.Bytes(size))); err != nil {
+		return err
+	}
+	c.Response().SetConnectionClose()
+	var answer bytes.Buffer
+	if _, err := c.Response().WriteTo(&answer); err != nil {
+		return err
+	}
+	hijack(c, func(conn *net.TCPConn) {
+		defer conn.Close()
+		if conn.SetDeadline(time.Now().Add(headerTime)) != nil {
+			return
+		}
+		if _, err := conn.Write(answer.Bytes()); err == nil && conn.CloseWrite() == nil {
+			_, _ = io.Copy(io.Discard, conn) // until the client stops or the deadline ends it
+		}
+	})
+	return nil
+}
+
+// hijack hands a request's connection over once its handler has returned. Nothing is answered for it.
+func hijack(c *fiber.Ctx, take func(*net.TCPConn)) {
+	conn := c.Context().Conn().(*net.TCPConn)
+	c.Context().HijackSetNoResponse(true)
+	c.Context().Hijack(func(net.Conn) { take(conn) })
+}

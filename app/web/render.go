@@ -1,0 +1,78 @@
+package web
+
+import (
+	"compress/gzip"
+	"context"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
+
+	"flavium/assets"
+	"flavium/components"
+)
+
+// viewer says whom a request's pages are rendered for.
+func (s *server) viewer(c *fiber.Ctx) components.Viewer {
+	v := components.Viewer{Origin: s.site.Origin(c), Base: s.site.Path(), Operator: s.arena.Operator(), Language: components.English}
+	if chosen := components.Language(c.Query("lang")); chosen == components.English || chosen == components.German {
+		v.Language, v.Chosen = chosen, true
+	} else if accepted := c.Get(fiber.HeaderAcceptLanguage); accepted != "" {
+		v.Language = components.MatchLanguage(accepted)
+	}
+	return v
+}
+
+// worthCompressing is the size from which a page made for one viewer, such as a long log, is compressed.
+const worthCompressing = 48 << 10
+
+func render(c *fiber.Ctx, v components.Viewer, page templ.Component) error {
+	c.Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
+	if err := page.Render(v.Context(), c); err != nil {
+		return err
+	}
+	if body := c.Response().Body(); len(body) >= worthCompressing && useGzip(c) {
+		return c.Send(fasthttp.AppendGzipBytesLevel(nil, body, gzip.BestSpeed))
+	}
+	return nil
+}
+
+// sendPacked answers with bytes that no longer change, compressed if the client takes that.
+func sendPacked(c *fiber.Ctx, plain []byte, gzipped func() []byte) error {
+	if useGzip(c) {
+		return c.Send(gzipped())
+	}
+	return c.Send(plain)
+}
+
+// useGzip reports whether the client takes gzip, and if so announces it.
+func useGzip(c *fiber.Ctx) bool {
+	c.Vary(fiber.HeaderAcceptEncoding)
+	accepted := c.Request().Header.HasAcceptEncoding("gzip")
+	if accepted {
+		c.Set(fiber.HeaderContentEncoding, "gzip")
+	}
+	return accepted
+}
+
+func renderString(ctx context.Context, component templ.Component) (string, error) {
+	var html strings.Builder
+	err := component.Render(ctx, &html)
+	return html.String(), err
+}
+
+// redirect sends the browser on to one of the arena's pages after a form.
+func (s *server) redirect(c *fiber.Ctx, path string, query ...string) error {
+	return c.Redirect(s.viewer(c).URL(path, query...), fiber.StatusSeeOther)
+}
+
+func serveAsset(c *fiber.Ctx) error {
+	file, ok := assets.Get(c.Params("name"))
+	if !ok {
+		return fiber.ErrNotFound
+	}
+	c.Set(fiber.HeaderContentType, file.Type)
+	c.Set(fiber.HeaderCacheControl, "public, max-age=31536000, immutable")
+	return sendPacked(c, file.Content, file.Gzipped)
+}

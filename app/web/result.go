@@ -1,0 +1,175 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/arena"
+	"flavium/app/contest"
+	"flavium/app/view"
+	"flavium/components"
+)
+
+// result is one viewer's result page: what it follows, and what it has been sent.
+type result struct {
+	ctx   context.Context
+	watch *arena.Watch
+
+	submission view.Submission
+	logID      string
+	console    components.Console
+	resumeAt   int64 // the page has the log up to here, but the console has not seen it
+	logEnded   bool
+
+	// The keys spare rendering a large part that cannot have changed.
+	instancesKey, comparisonKey string
+	sent                        struct{ headline, announcements, status, instances, comparison, actions, open digest }
+}
+
+func (s *server) watch(c *fiber.Ctx) (*result, error) {
+	if id := c.Params("contest"); id != "" {
+		if _, err := s.arena.Contest(id); err != nil {
+			return nil, err
+		}
+	}
+	watch, err := s.arena.Watch(c.Query("id"))
+	if err != nil {
+		return nil, err
+	}
+	r := &result{ctx: s.viewer(c).Context(), watch: watch}
+	r.submission, err = watch.Now()
+	r.logID = watch.LogID()
+	return r, err
+}
+
+func (s *server) resultPage(c *fiber.Ctx) error {
+	r, err := s.watch(c)
+	if err != nil {
+		return err
+	}
+	described, v := r.watch.Contest(), s.viewer(c)
+	page := components.ResultPage{
+		Contest: described, Submission: r.submission, Announcements: components.Announcements(described),
+		Status: components.Status(described, r.submission), Actions: components.Actions(described, r.submission), Instances: r.instances(),
+	}
+	if page.Comparison, err = r.comparison(); err != nil {
+		return err
+	}
+	if page.Lines, page.Open, err = r.newOutput(); err != nil {
+		return err
+	}
+	page.Stream = v.URL(components.ContestPath(described.ID, "results/events"), "id", r.submission.Secret, "from", r.cursor())
+	return render(c, v, page.Show())
+}
+
+// cursor says how much of which log the page has.
+func (r *result) cursor() string { return r.logID + "-" + strconv.FormatInt(r.console.Offset, 10) }
+
+func (s *server) resultEvents(c *fiber.Ctx) error {
+	r, err := s.watch(c)
+	if err != nil {
+		return err
+	}
+	logID, offset, _ := strings.Cut(c.Get("Last-Event-ID", c.Query("from")), "-")
+	r.logID = logID // if it is not the current one, the log starts over
+	r.resumeAt, _ = strconv.ParseInt(offset, 10, 64)
+	return s.stream(c, r.next, r.watch.Topics()...)
+}
+
+func (r *result) next() (frame []byte, err error) {
+	if r.submission, err = r.watch.Now(); err != nil {
+		return nil, err
+	}
+	s, c, logID := r.submission, r.watch.Contest(), r.watch.LogID()
+	u := update{ctx: r.ctx}
+	if logID != r.logID {
+		r.logID, r.console, r.resumeAt, r.logEnded = logID, components.Console{}, 0, false
+		u.add(components.Update("lines", templ.NopComponent))
+	}
+	if !r.logEnded {
+		from := max(r.console.Offset, r.resumeAt)
+		lines, open, err := r.newOutput()
+		if u.err = err; r.console.Offset > from {
+			u.add(components.Append("lines", lines))
+		}
+		u.replace("open", &r.sent.open, open)
+		r.logEnded = !s.Unfinished()
+	}
+	u.replace("headline", &r.sent.headline, components.Text(components.Headline(r.ctx, s)))
+	u.replace("announcements", &r.sent.announcements, components.Announcements(c))
+	u.replace("status", &r.sent.status, components.Status(c, s))
+	u.replace("actions", &r.sent.actions, components.Actions(c, s))
+	if key := fmt.Sprint(logID, s.State, s.Step); key != r.instancesKey {
+		r.instancesKey = key
+		u.replace("instances", &r.sent.instances, r.instances())
+	}
+	if key := fmt.Sprint(logID, s.State, r.watch.Rivals()); key != r.comparisonKey {
+		comparison, err := r.comparison()
+		if err != nil {
+			return nil, err
+		}
+		r.comparisonKey = key
+		u.replace("comparison", &r.sent.comparison, comparison)
+	}
+	return u.frame(r.cursor())
+}
+
+// newOutput renders the lines that the page lacks, and the unfinished ones.
+func (r *result) newOutput() (lines, open templ.Component, err error) {
+	log, err := r.watch.Log(r.console.Offset)
+	if r.resumeAt > 0 {
+		// What the page has is read once more, for the colours that it leaves set.
+		r.console.Skip(log.Chunks, r.resumeAt)
+		log.Chunks, r.resumeAt = contest.ChunksFrom(log.Chunks, r.resumeAt), 0
+	}
+	return r.console.Lines(r.ctx, log.Chunks), r.console.Open(log.Open), err
+}
+
+func (r *result) instances() templ.Component {
+	done, toCome := r.watch.Instances(), 0
+	if r.submission.State == contest.Running {
+		toCome = max(len(r.watch.Contest().Kit.Instances)-len(done), 0)
+	}
+	return components.Instances(done, toCome)
+}
+
+func (r *result) comparison() (templ.Component, error) {
+	if !r.submission.Scored() {
+		return templ.NopComponent, nil
+	}
+	comparison, err := r.watch.Comparison()
+	return components.Comparison(comparison), err
+}
+
+// resultTitle is for a tab in the background, which has no stream.
+func (s *server) resultTitle(c *fiber.Ctx) error {
+	r, err := s.watch(c)
+	if err != nil {
+		return err
+	}
+	if !r.submission.Unfinished() {
+		c.Set("Flavium-Ended", "1")
+	}
+	return c.SendString(components.Headline(r.ctx, r.submission))
+}
+
+func (s *server) resultLog(c *fiber.Ctx) error {
+	r, err := s.watch(c)
+	if err != nil {
+		return err
+	}
+	log, err := r.watch.Log(0)
+	if err != nil {
+		return err
+	}
+	c.Attachment(strings.ReplaceAll(strings.ToLower(r.submission.Pseudonym), " ", "-") + ".txt")
+	_, err = fmt.Fprintf(c, "===== stdout =====\n%s%s\n===== stderr =====\n%s%s",
+		contest.StreamText(log.Chunks, contest.Stdout), log.Open[contest.Stdout],
+		contest.StreamText(log.Chunks, contest.Stderr), log.Open[contest.Stderr])
+	return err
+}

@@ -1,0 +1,91 @@
+// Package web serves the student, projector and staff pages with their event
+// streams, and puts the guards around every request, JSON calls included.
+package web
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/recover"
+
+	"flavium/app/api"
+	"flavium/app/arena"
+	"flavium/app/live"
+	"flavium/components"
+)
+
+type server struct {
+	arena *arena.Arena
+	hub   *live.Hub
+	site  api.Site
+
+	contestPages cache[contestKey, arena.Stamp, contestParts]
+	teasers      cache[components.Viewer, string, fragment]
+	samples      cache[string, string, []byte]
+}
+
+// New returns the arena's whole HTTP side, ready to listen.
+func New(a *arena.Arena, hub *live.Hub, site api.Site) *fiber.App {
+	s := &server{arena: a, hub: hub, site: site}
+	app := fiber.New(fiber.Config{
+		Immutable:                    true, // or a request's strings turn into the next one's
+		CaseSensitive:                true,
+		DisableStartupMessage:        true,
+		DisablePreParseMultipartForm: true, // it would spill uploads into temporary files
+		ErrorHandler:                 s.fail,
+	})
+	s.limit(app.Server())
+	app.Use(s.guard, recover.New(recover.Config{EnableStackTrace: true}))
+
+	api.Mount(app, a, site)
+	s.mountAdmin(app.Group("/admin"))
+	app.Get("/assets/:name", serveAsset)
+	app.Get("/robots.txt", func(c *fiber.Ctx) error { return c.SendString("User-agent: *\nDisallow: /\n") })
+
+	app.Get("/", s.home)
+	app.Get("/events", s.teaserEvents)
+	app.Post("/submit", s.submit)
+	app.Get("/results", s.resultPage)
+
+	app.Get("/:contest", s.contestPage)
+	app.Get("/:contest/events", s.contestEvents)
+	app.Get("/:contest/privacy", s.privacyPage)
+	app.Get("/:contest/starter", s.starter)
+	app.Get("/:contest/samples.zip", s.sampleArchive)
+	app.Post("/:contest/submit", s.submit)
+	app.Post("/:contest/withdraw", s.withdraw)
+	app.Post("/:contest/ticket", s.useTicket)
+	app.Post("/:contest/ticket/new", s.takeTicket)
+	app.Post("/:contest/ticket/forget", s.forgetTicket)
+	app.Get("/:contest/results", s.resultPage)
+	app.Get("/:contest/results/events", s.resultEvents)
+	app.Get("/:contest/results/title", s.resultTitle)
+	app.Get("/:contest/results/log", s.resultLog)
+	app.Post("/:contest/results/delete", s.deleteSubmission)
+	return app
+}
+
+// Heartbeat returns the frame that tells pages the arena's time, and that their stream is alive.
+func Heartbeat(now time.Time) []byte {
+	return live.Event{Name: "clock", Data: strconv.AppendInt(nil, now.UnixMilli(), 10)}.Frame()
+}
+
+// fail answers any error: in JSON to a program, and otherwise with a page.
+func (s *server) fail(c *fiber.Ctx, err error) error {
+	c.Response().ResetBody()
+	c.Response().Header.Del(fiber.HeaderContentDisposition)
+	secure(c)
+	if path := c.Path(); strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz" {
+		return api.Fail(c, err)
+	}
+	status, refusal := api.Explain(c, err)
+	c.Status(status)
+	if strings.HasPrefix(c.Path(), "/admin") {
+		return render(c, s.viewer(c), components.AdminRefusalPage(refusal.Message))
+	}
+	id, _, _ := strings.Cut(strings.TrimPrefix(c.Path(), "/"), "/")
+	known, _ := s.arena.Contest(id) // without one, the page leads to the start page
+	return render(c, s.viewer(c), components.RefusalPage(status, refusal.Message, known.Contest))
+}

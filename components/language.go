@@ -1,0 +1,52 @@
+package components
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/message/catalog"
+
+	"flavium/app/contest"
+)
+
+// Language is one that the student and projector pages come in.
+type Language string
+
+// The languages.
+const (
+	English Language = "en"
+	German  Language = "de"
+)
+
+var matcher = language.NewMatcher([]language.Tag{language.English, language.German})
+
+// MatchLanguage returns the language that best fits an Accept-Language header.
+func MatchLanguage(accept string) Language {
+	if _, index := language.MatchStrings(matcher, accept); index == 1 {
+		return German
+	}
+	return English
+}
+
+var printers = sync.OnceValue(func() map[Language]*message.Printer {
+	translations := catalog.NewBuilder()
+	for english, translated := range german {
+		if err := translations.SetString(language.German, english, translated); err != nil {
+			panic(err) // a test sets every one
+		}
+	}
+	return map[Language]*message.Printer{
+		English: message.NewPrinter(language.English, message.Catalog(translations)),
+		German:  message.NewPrinter(language.German, message.Catalog(translations)),
+	}
+})
+
+// t gives a sentence in the viewer's language. The format must be a literal: it is the key of the translations.
+func t(ctx context.Context, format message.Reference, args ...any) string {
+	return printers()[viewer(ctx).Language].Sprintf(format, args...)
+}
+
+// say gives a Text in the viewer's language.
+func say(ctx context.Context, text contest.Text) string { return t(ctx, text.Format, text.Args()...) }
