@@ -128,7 +128,9 @@ func (s *Server) Run(ctx context.Context) error {
 		}
 	})
 	parts.Go(func() { s.Arena.KeepTime(ctx) })
-	parts.Go(func() { s.Arena.Work(ctx, arena.Worker{Name: "server", Evaluate: runner.New(s.options.Sandbox).Evaluate}) })
+	parts.Go(func() {
+		s.Arena.Work(ctx, arena.Worker{Name: "server", Evaluate: runner.New(s.options.Sandbox).Evaluate})
+	})
 
 	<-ctx.Done()
 	s.hub.Close()

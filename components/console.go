@@ -87,7 +87,9 @@ func writeBlocks(out *bytes.Buffer, p *pen, stream contest.Stream, data []byte) 
 }
 
 // Append adds content to the element with an id, when it arrives on a stream.
-func Append(id string, content templ.Component) templ.Component { return swap(id, "beforeend", content) }
+func Append(id string, content templ.Component) templ.Component {
+	return swap(id, "beforeend", content)
+}
 
 // excerptLines renders chunks by themselves, as for staff.
 func excerptLines(ctx context.Context, chunks []contest.Chunk) templ.Component {

@@ -23,7 +23,7 @@ type Viewer struct {
 	Operator contest.Operator
 
 	Staff string // the name of who is signed in, on staff pages
-	Here string // a staff page's own path and query
+	Here  string // a staff page's own path and query
 	CSRF  string // proves that a staff form came from our own page
 }
 

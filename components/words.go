@@ -80,7 +80,9 @@ func stateName(ctx context.Context, s view.Submission) string {
 }
 
 // Headline is the title of a result page's tab.
-func Headline(ctx context.Context, s view.Submission) string { return stateName(ctx, s) + " · " + s.Pseudonym }
+func Headline(ctx context.Context, s view.Submission) string {
+	return stateName(ctx, s) + " · " + s.Pseudonym
+}
 
 func unrankedName(ctx context.Context, placing view.Placing) string {
 	switch placing.Unranked {

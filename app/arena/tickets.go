@@ -95,7 +95,9 @@ func (s *Staff) IssueTickets(contestID string, count int) ([]view.Ticket, error)
 }
 
 // CountTickets returns how many tickets a contest has, revoked ones included.
-func (s *Staff) CountTickets(contestID string) (int, error) { return s.arena.store.CountTickets(contestID) }
+func (s *Staff) CountTickets(contestID string) (int, error) {
+	return s.arena.store.CountTickets(contestID)
+}
 
 // RevokeTicket stops the ticket with a code or pseudonym from working. Its results stay.
 func (s *Staff) RevokeTicket(contestID, codeOrPseudonym string) error {

@@ -1,7 +1,10 @@
 package cli
 
 type commands struct {
+	Demo   demoCommand   `cmd:"" help:"Run the bundled examples with a scripted crowd, in a temporary directory."`
+	Serve  serveCommand  `cmd:"" help:"Run the arena."`
 	Init   initCommand   `cmd:"" help:"Write a working contest to edit."`
 	Check  checkCommand  `cmd:"" help:"Validate and rehearse the contests."`
+	Staff  staffCommand  `cmd:"" help:"Manage the staff's tokens."`
 	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
 }

@@ -32,13 +32,13 @@ type Confinement struct {
 // ContestSummary is a contest with its figures, which for staff ignore the freeze.
 type ContestSummary struct {
 	Contest
-	Overridden  bool // staff have set a date by hand
+	Overridden   bool // staff have set a date by hand
 	KeepsUploads bool
-	PauseReason string
-	Waiting     int
-	Ranked      int
-	Outdated    int  // entries judged under an earlier revision
-	Overruns    bool // the queue will still be draining when it closes
+	PauseReason  string
+	Waiting      int
+	Ranked       int
+	Outdated     int  // entries judged under an earlier revision
+	Overruns     bool // the queue will still be draining when it closes
 }
 
 // RunningJob is a job at work.

@@ -63,7 +63,9 @@ type update struct {
 	err  error
 }
 
-func (u *update) add(content templ.Component) { u.err = errors.Join(u.err, content.Render(u.ctx, &u.html)) }
+func (u *update) add(content templ.Component) {
+	u.err = errors.Join(u.err, content.Render(u.ctx, &u.html))
+}
 
 // replace adds an element's new content, unless that is what was last sent.
 func (u *update) replace(id string, sent *digest, content templ.Component) {
