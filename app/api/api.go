@@ -13,6 +13,7 @@ import (
 
 	"flavium/app/arena"
 	"flavium/app/contest"
+	"flavium/app/live"
 	"flavium/app/store"
 )
 
@@ -21,12 +22,13 @@ const Prefix = "/api/v1"
 
 type server struct {
 	arena *arena.Arena
+	hub   *live.Hub
 	site  Site
 }
 
 // Mount adds the calls, /healthz and /metrics to a router.
-func Mount(router fiber.Router, a *arena.Arena, site Site) {
-	s := &server{arena: a, site: site}
+func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
+	s := &server{arena: a, hub: hub, site: site}
 	router.Get("/healthz", s.health)
 	router.Get("/metrics", s.staff(s.metrics))
 

@@ -98,7 +98,7 @@ func (s *server) refuseOversize(c *fiber.Ctx, limit string) error {
 	if _, err := c.Response().WriteTo(&answer); err != nil {
 		return err
 	}
-	hijack(c, func(conn *net.TCPConn) {
+	api.Hijack(c, func(conn *net.TCPConn) {
 		defer conn.Close()
 		if conn.SetDeadline(time.Now().Add(headerTime)) != nil {
 			return
@@ -108,11 +108,4 @@ func (s *server) refuseOversize(c *fiber.Ctx, limit string) error {
 		}
 	})
 	return nil
-}
-
-// hijack hands a request's connection over once its handler has returned. Nothing is answered for it.
-func hijack(c *fiber.Ctx, take func(*net.TCPConn)) {
-	conn := c.Context().Conn().(*net.TCPConn)
-	c.Context().HijackSetNoResponse(true)
-	c.Context().Hijack(func(net.Conn) { take(conn) })
 }

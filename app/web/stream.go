@@ -6,35 +6,21 @@ import (
 	"errors"
 	"hash/maphash"
 	"log/slog"
-	"net"
 
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
+	"flavium/app/api"
 	"flavium/app/contest"
 	"flavium/app/live"
 	"flavium/components"
 )
-
-// streamHead starts a stream, which ends when its connection does.
-const streamHead = "HTTP/1.1 200 OK\r\n" +
-	"Content-Type: text/event-stream; charset=utf-8\r\n" +
-	"Cache-Control: private, no-store\r\n" +
-	"X-Content-Type-Options: nosniff\r\n" +
-	"X-Accel-Buffering: no\r\n" + // for nginx
-	"Connection: close\r\n\r\n"
 
 // errReload ends a stream whose page no longer fits, and has the browser load it again.
 var errReload = errors.New("the page must be loaded again")
 
 // stream answers with an event stream. Next returns the frames that the viewer has not been sent yet.
 func (s *server) stream(c *fiber.Ctx, next func() ([]byte, error), topics ...live.Topic) error {
-	if c.Method() == fiber.MethodHead {
-		return fiber.ErrMethodNotAllowed
-	}
-	if s.hub.Streams() >= live.MaxStreams {
-		return contest.TooMany.Refuse("too_many_streams", "Too many pages are open on this arena. This one will catch up by itself.")
-	}
 	feed := func() ([]byte, bool) {
 		frame, err := next()
 		if err == nil {
@@ -46,9 +32,7 @@ func (s *server) stream(c *fiber.Ctx, next func() ([]byte, error), topics ...liv
 		slog.Error("a stream failed", "error", err)
 		return nil, true // the browser reconnects
 	}
-	c.Request().Header.ResetConnectionClose() // or the server would close the connection before handing it over
-	hijack(c, func(conn *net.TCPConn) { s.hub.Attach(conn, []byte(streamHead), feed, topics...) })
-	return nil
+	return api.Stream(c, s.hub, feed, topics...)
 }
 
 // digest tells renderings apart. The zero digest is no rendering's.

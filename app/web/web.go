@@ -39,7 +39,7 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site) *fiber.App {
 	s.limit(app.Server())
 	app.Use(s.guard, recover.New(recover.Config{EnableStackTrace: true}))
 
-	api.Mount(app, a, site)
+	api.Mount(app, a, hub, site)
 	s.mountAdmin(app.Group("/admin"))
 	app.Get("/assets/:name", serveAsset)
 	app.Get("/robots.txt", func(c *fiber.Ctx) error { return c.SendString("User-agent: *\nDisallow: /\n") })
