@@ -53,6 +53,9 @@ func (a *Arena) evaluate(ctx context.Context, worker Worker, claim *queue.Claim,
 		ID: claim.JobID, Attempt: claim.Attempt, Kit: claim.Terms.Kit, Upload: upload,
 		Final: claim.Purpose == contest.Final, Timing: claim.Terms.Timing,
 	}
+	if job.Final {
+		job.Timing.Repeats = 1 // a final's repeats are jobs of their own, so that they interleave
+	}
 	if s := a.find(claim.Contest); s != nil {
 		job.Bar = s.bar()
 	}
@@ -67,7 +70,7 @@ func (a *Arena) evaluate(ctx context.Context, worker Worker, claim *queue.Claim,
 	}
 	persist(ctx, func() error {
 		return a.queue.Finish(claim, result, func() {
-			if s := a.find(claim.Contest); s != nil && claim.Purpose == contest.Judge {
+			if s := a.find(claim.Contest); s != nil && claim.Purpose != contest.Rejudge {
 				a.refresh(s, claim.SubmissionID)
 			}
 		})
