@@ -66,8 +66,6 @@ func (e *evaluation) check(ctx context.Context, t trial, stdout *capture) (judge
 // readFeedback turns a checker's exit code and files into a judgement.
 func readFeedback(exit sandbox.Exit, messageSize int) (judgement, error) {
 	switch {
-	// Any code but 0 counts as a failure in the sandbox, so a checker that was
-	// refused a process or disk space is not believed either.
 	case exit.Exceeded != sandbox.NoLimit:
 		return judgement{}, fmt.Errorf("the checker ran into its %s", exit.Exceeded)
 	case exit.Signal != 0:

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -54,7 +55,7 @@ func TestExcerptKeepsBothEndsHoweverItIsWritten(t *testing.T) {
 	for size := 1; size <= len(text); size++ {
 		short, whole := newExcerpt(8), newExcerpt(len(text))
 		for at := 0; at < len(text); at += size {
-			io.WriteString(io.MultiWriter(short, whole), text[at:min(at+size, len(text))])
+			fmt.Fprint(io.MultiWriter(short, whole), text[at:min(at+size, len(text))])
 		}
 		equal(t, "short", short.String(), "0123\n[8 bytes left out]\ncdef")
 		equal(t, "whole", whole.String(), text)

@@ -4,7 +4,7 @@ package runner
 
 import (
 	"context"
-	"io"
+	"fmt"
 	"strings"
 
 	"flavium/app/contest"
@@ -59,7 +59,7 @@ func (e *evaluation) tryHidden(ctx context.Context, t trial) (outcome, error) {
 	e.tellStaff(contest.Stdout, stdout.String())
 	e.tellStaff(contest.Stderr, stderr.String())
 	if notes != "" {
-		io.WriteString(checker, notes)
+		fmt.Fprint(checker, notes)
 		e.tellStaff(contest.Stderr, "Checker: "+checker.String())
 	}
 	return o, err
@@ -74,6 +74,6 @@ func (e *evaluation) excerptSize() int {
 
 func (e *evaluation) tellStaff(stream contest.Stream, text string) {
 	if text != "" {
-		io.WriteString(e.progress.StaffLog.Writer(stream), strings.TrimSuffix(text, "\n")+"\n")
+		fmt.Fprint(e.progress.StaffLog.Writer(stream), strings.TrimSuffix(text, "\n")+"\n")
 	}
 }

@@ -107,8 +107,8 @@ func TestStepsAreAnnounced(t *testing.T) {
 
 func TestUnknownComparisonOptionIsTheStaffsError(t *testing.T) {
 	s := echo(t, "a")
-	s.kit.CheckArgs = []string{"float_tolerence", "1e-6"}
+	s.kit.CheckArgs = []string{"roughly", "1e-6"}
 	e := s.upload("cat").is(contest.SystemError)
-	contains(t, e.Cause, "float_tolerence", "float_tolerance")
+	contains(t, e.Cause, "roughly", "float_tolerance")
 	equal(t, "before the upload", e.BeforeUpload, true)
 }

@@ -11,8 +11,8 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
+	"syscall"
 
 	"flavium/app/contest"
 	"flavium/runner/sandbox"
@@ -75,7 +75,8 @@ func (e *evaluation) evaluate(ctx context.Context, box *sandbox.Sandbox) (contes
 		FileData: e.job.Upload,
 	})
 	if err != nil {
-		return contest.Result{}, fmt.Errorf("make the work directory: %w", err)
+		e.touched = errors.Is(err, syscall.ENOSPC) // it may be the upload that did not fit
+		return contest.Result{}, err
 	}
 	defer e.closeWorkspace()
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"flavium/app/config"
 	"flavium/app/contest"
 )
 
@@ -114,8 +115,13 @@ func (c *contestRehearsal) reach(ctx context.Context) error {
 	if !c.sandbox.Confinement().Whole() {
 		return nil // that has a finding of its own
 	}
-	paths := slices.Concat(c.source.Baselines,
-		[]string{c.config.File, c.Kit.Dir, c.source.CheckScript, c.source.InstancesDir, c.source.FinalInstancesDir})
+	// Files, not folders: a folder's name may also be one of the sandbox's own.
+	paths := slices.Concat(c.source.Baselines, []string{c.config.File, c.source.CheckScript, filepath.Join(c.Kit.Dir, c.Kit.RunScript)})
+	for _, instances := range [][]config.InstanceSource{c.source.Instances, c.source.FinalInstances} {
+		if n := len(instances); n > 0 {
+			paths = append(paths, instances[n-1].Input, instances[n-1].Answer)
+		}
+	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	var script strings.Builder
 	for _, path := range paths {
