@@ -38,6 +38,7 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
 	v1.Post("/contests/:contest/submissions", s.submit)
 	v1.Post("/contests/:contest/tickets", s.takeTicket)
 	v1.Get("/submissions/:id", s.submission)
+	v1.Get("/submissions/:id/events", s.submissionEvents)
 	v1.Delete("/submissions/:id", s.deleteSubmission)
 
 	admin := v1.Group("/admin")

@@ -18,9 +18,11 @@ type submission struct {
 	State      contest.State `json:"state"`
 	Position   *int          `json:"position"`
 	WaitMS     *int64        `json:"wait_ms"`
+	Paused     bool          `json:"paused"`
 	Step       *step         `json:"step"`
 	result
 	Rank      *int           `json:"rank"`
+	RankOf    *int           `json:"rank_of"`
 	Unranked  *view.Unranked `json:"unranked"`
 	Stdout    *string        `json:"stdout"`
 	Stderr    *string        `json:"stderr"`
@@ -73,12 +75,18 @@ func wireStep(s contest.Step) step {
 }
 
 func (s *server) wireSubmission(c *fiber.Ctx, v view.Submission) submission {
+	return wireSubmissionAt(s.site.Origin(c)+s.site.Path(), v)
+}
+
+// wireSubmissionAt takes the arena's address, for a stream, which outlives its request.
+func wireSubmissionAt(address string, v view.Submission) submission {
 	return submission{
 		ID: v.Secret, Contest: v.Contest, Pseudonym: v.Pseudonym, UploadedAt: v.Uploaded, State: v.State,
-		URL:      s.site.Origin(c) + s.site.Path() + "/" + v.Contest + "/results?id=" + v.Secret,
-		Position: when(v.Position > 0, v.Position), WaitMS: when(v.Wait > 0, v.Wait.Milliseconds()),
+		URL:      address + "/" + v.Contest + "/results?id=" + v.Secret,
+		Position: when(v.Position > 0, v.Position), WaitMS: when(v.Wait > 0, v.Wait.Milliseconds()), Paused: v.Paused,
 		Step: when(v.State == contest.Running, wireStep(v.Step)), result: wireResult(v.Result),
-		Rank: when(v.Placing.Rank > 0, v.Placing.Rank), Unranked: when(v.Placing.Unranked != "", v.Placing.Unranked),
+		Rank: when(v.Placing.Rank > 0, v.Placing.Rank), RankOf: when(v.Placing.Rank > 0, v.Placing.Of),
+		Unranked: when(v.Placing.Unranked != "", v.Placing.Unranked),
 	}
 }
 

@@ -4,13 +4,10 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"sync"
 	"unicode"
-
-	"golang.org/x/term"
 
 	"flavium/runner/rehearsal"
 )
@@ -30,15 +27,6 @@ type checkPrinter struct {
 
 func newCheckPrinter(console Console) *checkPrinter {
 	return &checkPrinter{console: console, barWidth: terminalColumns(console.Err), textWidth: terminalColumns(console.Out)}
-}
-
-func terminalColumns(w io.Writer) int {
-	file, ok := w.(*os.File)
-	if !ok || os.Getenv("TERM") == "dumb" {
-		return 0
-	}
-	columns, _, _ := term.GetSize(int(file.Fd())) // 0 on an error
-	return max(columns, 0)
 }
 
 func (p *checkPrinter) Section(title string) {

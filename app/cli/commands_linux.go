@@ -5,6 +5,7 @@ type commands struct {
 	Serve  serveCommand  `cmd:"" help:"Run the arena."`
 	Init   initCommand   `cmd:"" help:"Write a working contest to edit."`
 	Check  checkCommand  `cmd:"" help:"Validate and rehearse the contests."`
+	Submit submitCommand `cmd:"" help:"Upload a solution and follow it live."`
 	Staff  staffCommand  `cmd:"" help:"Manage the staff's tokens."`
 	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
 }
