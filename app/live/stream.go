@@ -121,7 +121,7 @@ func (s *stream) hasEnded() bool { return s.ended.Load() }
 
 func (s *stream) end() {
 	if !s.ended.Swap(true) {
-		_ = s.conn.Close() // the viewer is gone either way
 		s.hub.remove(s)
+		_ = s.conn.Close() // the viewer is gone either way
 	}
 }
