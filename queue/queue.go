@@ -113,8 +113,11 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 		q.pauses[pause.Contest] = pause.Reason
 	}
 	q.insert(entries...)
-	if len(q.waiting) > 0 {
-		q.serving = slices.MinFunc(q.waiting, func(a, b *Entry) int { return cmp.Compare(a.Turn, b.Turn) }).Turn - 1
+	// The turn being served is not stored. It is that of the first upload that is free to run.
+	for _, entry := range q.waiting {
+		if q.serving = entry.Turn; entry.Lane == 0 && q.pauses[entry.Contest] == "" {
+			break
+		}
 	}
 	return q, nil
 }

@@ -218,9 +218,10 @@ func (l *Log) extend(chunks []Chunk, stream Stream, data []byte) []Chunk {
 	return append(chunks, Chunk{Offset: offset, Stream: stream, Data: slices.Clone(data), Cut: cut})
 }
 
-// cutAfter returns the first start of a line at or after n, or failing that, of a character.
+// cutAfter returns the first start of a line at or after n or, if the line is long, of a character.
 func cutAfter(data []byte, n int) int {
-	if i := bytes.IndexByte(data[n-1:len(data)-1], '\n'); i >= 0 {
+	const long = 1 << 10
+	if i := bytes.IndexByte(data[n-1:min(n+long, len(data))], '\n'); i >= 0 {
 		return n + i
 	}
 	for end := min(n+utf8.UTFMax, len(data)); n < end && !utf8.RuneStart(data[n]); {
