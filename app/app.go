@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"os"
@@ -45,7 +46,7 @@ type Server struct {
 	URL string
 
 	options  Options
-	lock     *os.File
+	lock     io.Closer
 	store    *store.Store
 	hub      *live.Hub
 	http     *fiber.App

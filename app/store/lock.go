@@ -3,13 +3,14 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"syscall"
 )
 
-// Lock claims a data directory, creating it if need be, until the file is closed or the process ends.
-func Lock(dir string) (*os.File, error) {
+// Lock claims a data directory, creating it if need be, until the lock is closed or the process ends.
+func Lock(dir string) (io.Closer, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -23,5 +24,12 @@ func Lock(dir string) (*os.File, error) {
 		}
 		return nil, errors.Join(err, file.Close())
 	}
-	return file, nil
+	return lock{file}, nil
+}
+
+type lock struct{ file *os.File }
+
+// Close unlocks first, because a child that is being started may still share the file.
+func (l lock) Close() error {
+	return errors.Join(syscall.Flock(int(l.file.Fd()), syscall.LOCK_UN), l.file.Close())
 }
