@@ -28,11 +28,25 @@ func (c *Console) Lines(ctx context.Context, chunks []contest.Chunk) templ.Compo
 			out.WriteString(`<div class="gap">` + html.EscapeString(t(ctx, "… %s left out …", contest.Bytes(chunk.Offset-c.Offset).String())) + "</div>")
 		}
 		if c.Offset = chunk.End(); chunk.Stream == contest.Heading {
-			c.pens = [3]pen{} // another program starts
+			c.pens, chunk.Data = [3]pen{}, headings(ctx, chunk.Data) // another program starts
 		}
 		writeBlocks(&out, &c.pens[chunk.Stream], chunk.Stream, chunk.Data)
 	}
 	return templ.Raw(out.String())
+}
+
+// headings gives the runner's own words in the viewer's language.
+func headings(ctx context.Context, lines []byte) (translated []byte) {
+	for line := range bytes.Lines(lines) {
+		switch string(bytes.TrimSuffix(line, []byte("\n"))) {
+		case contest.ResetHeading:
+			line = []byte(t(ctx, "Preparation") + "\n")
+		case contest.RunHeading:
+			line = []byte(t(ctx, "Run") + "\n")
+		}
+		translated = append(translated, line...)
+	}
+	return translated
 }
 
 // Skip moves on to an offset without rendering, but minds the colours that are set on the way.

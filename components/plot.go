@@ -146,10 +146,15 @@ type bar struct {
 	Value float64
 }
 
-// barPlot lays bars out: bar i spans i to i+1 on the x axis.
-func barPlot(title string, bars []bar, y axis) plot {
+// barPlot lays bars out: bar i spans i to i+1 on the x axis, and its label names its start. End names the end of the last.
+func barPlot(title string, bars []bar, end string, y axis) plot {
 	p := plot{Title: title, Y: y, X: axis{Whole: true, to: float64(len(bars))}}
-	p.X.Label = func(v float64) string { return bars[min(int(v), len(bars)-1)].Label }
+	p.X.Label = func(v float64) string {
+		if int(v) == len(bars) {
+			return end
+		}
+		return bars[int(v)].Label
+	}
 	for _, b := range bars {
 		p.Y.to = max(p.Y.to, b.Value)
 	}

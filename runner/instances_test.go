@@ -39,7 +39,7 @@ func TestHiddenInstancesStayWithStaff(t *testing.T) {
 	for _, source := range []string{`read x; echo $x; echo err-$x >&2`, `read x; echo $x; echo err-$x >&2; exit 77`} {
 		e := s.upload(source).is(contest.NoScore)
 		equal(t, "the student's stdout", e.stream(contest.Stdout), "text-of-sample1\n")
-		equal(t, "headings", e.stream(contest.Heading), "Preparation\nSample sample1\n")
+		equal(t, "headings", e.stream(contest.Heading), "Preparation\nsample1\n")
 		lacks(t, text(e.progress.Log)+e.Message.String(), "secret", "77", "team", "judge-note", "checker-stderr")
 		contains(t, text(e.progress.StaffLog), "Instance 2 (secretA)", "\ntext-of-secretB\n", "err-text-of-secretB")
 	}

@@ -39,7 +39,7 @@ func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
 	step.Stdout, step.Stderr = e.log.Writer(contest.Stdout), e.log.Writer(contest.Stderr)
 
 	e.progress.Begin(contest.Step{Kind: contest.ResetStep, Instances: len(e.job.Instances()), Run: 1})
-	e.log.Heading("Preparation")
+	e.log.Heading(contest.ResetHeading)
 	exit, err := e.workspace.Run(ctx, step)
 	e.log.Flush()
 	if err != nil {

@@ -53,9 +53,9 @@ func (e *evaluation) trials() []trial {
 func (t trial) title() string {
 	switch {
 	case t.step.Instance == 0:
-		return "Run"
+		return contest.RunHeading
 	case t.Sample:
-		return "Sample " + t.Name
+		return t.Name
 	default:
 		return fmt.Sprintf("Instance %d (%s)", t.step.Instance, t.Name)
 	}

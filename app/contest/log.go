@@ -20,6 +20,12 @@ const (
 	streams
 )
 
+// The headings of a student's log that pages translate. A sample's heading is its name.
+const (
+	ResetHeading = "Preparation"
+	RunHeading   = "Run"
+)
+
 // Chunk is a run of whole lines from one stream. Its last line lacks the
 // newline if the step ended there or the line was too long to hold back.
 type Chunk struct {

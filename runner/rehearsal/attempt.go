@@ -61,7 +61,7 @@ func (a attempt) output() string {
 
 // stderrOf returns what follows an instance's heading in its log on stderr, as whole lines.
 func (a attempt) stderrOf(index int) string {
-	log, heading := a.progress.Log, "Sample "+a.Instances[index].Name+"\n"
+	log, heading := a.progress.Log, a.Instances[index].Name+"\n"
 	if !a.Instances[index].Sample {
 		log, heading = a.progress.StaffLog, fmt.Sprintf("Instance %d (", index+1)
 	}
