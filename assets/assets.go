@@ -21,6 +21,7 @@ var bundles = map[string][]string{
 	"arena.css":                      {"static/base.css", "static/leaderboard.css", "static/contest.css", "static/result.css", "static/chart.css"},
 	"arena.js":                       {"npm/htmx.min.js", "npm/hx-sse.min.js", "static/live.js", "static/page.js", "static/student.js"},
 	"admin.css":                      {"static/admin.css"},
+	"receipts.js":                    {"static/receipts.js"},
 	"mark.svg":                       {"static/mark.svg"},
 	"archivo-latin-800-normal.woff2": {"npm/archivo-latin-800-normal.woff2"},
 }

@@ -1010,7 +1010,7 @@ func Actions(c view.Contest, s view.Submission) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if s.Scored() && (s.Placing.Unranked == "" || s.Placing.Unranked == view.Pending || s.Placing.Unranked == view.Superseded) {
+		if s.Scored() && s.Placing.Counts() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 69, "<a class=\"button\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -39,6 +39,7 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
 	v1.Post("/contests/:contest/tickets", s.takeTicket)
 	v1.Get("/submissions/:id", s.submission)
 	v1.Get("/submissions/:id/events", s.submissionEvents)
+	v1.Get("/submissions/:id/receipt", s.receipt)
 	v1.Delete("/submissions/:id", s.deleteSubmission)
 
 	admin := v1.Group("/admin")
@@ -51,6 +52,10 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
 	admin.Get("/contests/:contest/leaderboard", s.staff(s.trueLeaderboard))
 	admin.Get("/contests/:contest/rejudge", s.staff(s.rejudge))
 	admin.Post("/contests/:contest/tickets", s.staff(s.issueTickets))
+	admin.Post(ReceiptsPath, s.staff(checkReceipts))
+	for _, download := range Downloads(a) {
+		admin.Get(download.Path, s.staff(download.Send))
+	}
 	for _, action := range Actions() {
 		admin.Post(action.Path, s.staff(action.serveJSON))
 	}

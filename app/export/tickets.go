@@ -1,7 +1,6 @@
 package export
 
 import (
-	"encoding/csv"
 	"io"
 
 	"flavium/app/view"
@@ -9,9 +8,9 @@ import (
 
 // Tickets writes new tickets as CSV, each with a link that enters it on the contest's page.
 func Tickets(w io.Writer, tickets []view.Ticket, contestURL string) error {
-	rows := [][]string{{"ticket", "pseudonym", "link"}}
+	t := newTable(Commas, "ticket", "pseudonym", "link")
 	for _, ticket := range tickets {
-		rows = append(rows, []string{ticket.Code, ticket.Pseudonym, contestURL + "?ticket=" + ticket.Code})
+		t.add(text(ticket.Code), text(ticket.Pseudonym), text(contestURL+"?ticket="+ticket.Code))
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return t.write(w)
 }

@@ -29,6 +29,11 @@ func (s *server) mountAdmin(admin fiber.Router) {
 	admin.Get("/contests/:contest/results", s.staff(s.contestResults))
 	admin.Get("/contests/:contest/tickets", s.staff(s.contestTickets))
 	admin.Post("/contests/:contest/tickets", s.staff(s.issueTickets))
+	admin.Get("/contests/:contest/data", s.staff(s.contestData))
+	admin.Post(api.ReceiptsPath, liftCSRF, s.staff(s.checkReceipts))
+	for _, download := range api.Downloads(s.arena) {
+		admin.Get(download.Path, s.staff(download.Send))
+	}
 	for _, action := range api.Actions() {
 		admin.Post(action.Path, s.staff(s.act(action)))
 	}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -14,6 +15,7 @@ import (
 
 	"flavium/app/api"
 	"flavium/app/contest"
+	"flavium/app/export"
 )
 
 const (
@@ -24,6 +26,7 @@ const (
 	headerTime = 15 * time.Second
 	bodyTime   = 3 * time.Minute
 	answerTime = 3 * time.Minute
+	bulkTime   = time.Hour        // for staff to send a course's receipts, or to fetch all uploads or a backup
 	idleTime   = 65 * time.Second // longer than a proxy keeps a connection for reuse
 )
 
@@ -40,9 +43,16 @@ func (s *server) limit(f *fasthttp.Server) {
 	f.HeaderReceived = func(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
 		header.Del(oversizeHeader)
 		if header.IsGet() && header.ContentLength() <= 0 {
+			if isBulkDownload(header.RequestURI()) {
+				return fasthttp.RequestConfig{WriteTimeout: bulkTime}
+			}
 			return fasthttp.RequestConfig{}
 		}
 		limit, wrapping := s.bodyLimit(header)
+		patience := bodyTime
+		if s.bringsReceipts(header) {
+			limit, wrapping, patience = export.MaxPile, maxForm, bulkTime
+		}
 		if contest.Bytes(header.ContentLength()) > limit+wrapping {
 			// The body stays unread, and the request goes on to be refused in words that fit its route.
 			header.Set(oversizeHeader, strconv.FormatInt(int64(limit), 10))
@@ -50,7 +60,7 @@ func (s *server) limit(f *fasthttp.Server) {
 			header.Del(fiber.HeaderExpect)
 			header.ResetConnectionClose()
 		}
-		return fasthttp.RequestConfig{ReadTimeout: bodyTime, MaxRequestBodySize: int(limit + wrapping)}
+		return fasthttp.RequestConfig{ReadTimeout: patience, MaxRequestBodySize: int(limit + wrapping)}
 	}
 	if base, route := s.site.Path(), f.Handler; base != "" {
 		f.Handler = func(ctx *fasthttp.RequestCtx) {
@@ -86,11 +96,53 @@ func (s *server) bodyLimit(header *fasthttp.RequestHeader) (limit, wrapping cont
 	return c.Kit.Limits.Upload, maxForm
 }
 
+// isBulkDownload needs no credentials, because without them the answer is a short one.
+func isBulkDownload(uri []byte) bool {
+	return bytes.HasSuffix(uri, []byte("/admin/backup")) || bytes.HasSuffix(uri, []byte("/uploads.zip"))
+}
+
+// isReceiptCheck reports whether a path is the page's or the call's check of receipts.
+func isReceiptCheck(path string) bool {
+	return fiber.RoutePatternMatch(strings.TrimPrefix(path, api.Prefix), "/admin"+api.ReceiptsPath, fiber.Config{CaseSensitive: true})
+}
+
+// bringsReceipts reports whether a request needs more room than a form, and is staff's check of receipts.
+func (s *server) bringsReceipts(header *fasthttp.RequestHeader) bool {
+	length := header.ContentLength() // negative if unknown
+	if !header.IsPost() || length >= 0 && length <= int(maxForm) {
+		return false
+	}
+	path := s.ownPath(header.RequestURI())
+	if !isReceiptCheck(path) {
+		return false
+	}
+	if !strings.HasPrefix(path, api.Prefix) {
+		_, err := s.arena.Session(string(header.Cookie(sessionCookie)))
+		return err == nil
+	}
+	scheme, token, _ := strings.Cut(string(header.Peek(fiber.HeaderAuthorization)), " ")
+	_, err := s.arena.Authenticate(token)
+	return err == nil && strings.EqualFold(scheme, "Bearer")
+}
+
+// oversize words the refusal of a body that is larger than a limit.
+func oversize(path string, limit contest.Bytes) error {
+	switch {
+	case !isReceiptCheck(path):
+		return contest.TooLargeUpload(limit)
+	case limit < export.MaxPile:
+		return contest.Unauthorized.Tell("unauthorized", "Only staff can check receipts. Sign in again, or send a valid staff token.")
+	default:
+		return contest.TooLarge.Tell("too_many_receipts", fmt.Sprintf(
+			`Up to %s can be sent at once. Take out what holds no receipts, or run "flavium receipts" on the unpacked folder.`, limit))
+	}
+}
+
 // refuseOversize answers a request whose body is still on its way. Closing at
 // once would reset the connection, and the client might never read the answer.
 func (s *server) refuseOversize(c *fiber.Ctx, limit string) error {
 	size, _ := strconv.ParseInt(limit, 10, 64) // we wrote it
-	if err := s.fail(c, contest.TooLargeUpload(contest.Bytes(size))); err != nil {
+	if err := s.fail(c, oversize(c.Path(), contest.Bytes(size))); err != nil {
 		return err
 	}
 	c.Response().SetConnectionClose()

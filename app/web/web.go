@@ -63,6 +63,7 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site) *fiber.App {
 	app.Get("/:contest/results/events", s.resultEvents)
 	app.Get("/:contest/results/title", s.resultTitle)
 	app.Get("/:contest/results/log", s.resultLog)
+	app.Get("/:contest/results/receipt", s.receipt)
 	app.Post("/:contest/results/delete", s.deleteSubmission)
 	return app
 }

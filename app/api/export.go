@@ -1,0 +1,129 @@
+package api
+
+import (
+	"io"
+	"log/slog"
+	"math"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/arena"
+	"flavium/app/contest"
+	"flavium/app/export"
+	"flavium/app/view"
+	"flavium/components"
+)
+
+// Download is a file that staff can fetch. It is a GET of its path, both under /api/v1/admin and under /admin.
+type Download struct {
+	Path string
+	Send StaffHandler
+}
+
+// Downloads returns all downloads.
+func Downloads(a *arena.Arena) []Download {
+	s := &server{arena: a}
+	return []Download{
+		{"/contests/:contest/export.csv", exportCSV},
+		{"/contests/:contest/export.json", exportJSON},
+		{"/contests/:contest/uploads.zip", s.exportUploads},
+		{"/contests/:contest/leaderboard.html", s.exportArchive},
+		{"/backup", s.backup},
+	}
+}
+
+// dialect reads which kind of CSV a request asks for.
+func dialect(c *fiber.Ctx) (export.Dialect, error) {
+	switch c.Query("separator", "comma") {
+	case "comma":
+		return export.Commas, nil
+	case "semicolon":
+		return export.Semicolons, nil
+	default:
+		return 0, contest.Invalid.Tell("bad_separator", "Write ?separator=comma or ?separator=semicolon.")
+	}
+}
+
+func attachCSV(c *fiber.Ctx, name string) {
+	c.Attachment(c.Params("contest") + "-" + name + ".csv")
+	c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
+}
+
+func exportCSV(c *fiber.Ctx, staff *arena.Staff) error {
+	dialect, err := dialect(c)
+	if err != nil {
+		return err
+	}
+	results, err := staff.Results(c.Params("contest"))
+	if err != nil {
+		return err
+	}
+	attachCSV(c, "results")
+	return export.Results(c, results, dialect)
+}
+
+func exportJSON(c *fiber.Ctx, staff *arena.Staff) error {
+	results, err := staff.Results(c.Params("contest"))
+	if err != nil {
+		return err
+	}
+	type exported struct {
+		record
+		Accepted *int            `json:"accepted"`
+		Metrics  contest.Metrics `json:"metrics"`
+	}
+	c.Attachment(results.Contest.ID + "-results.json")
+	return c.JSON(struct {
+		Contest string     `json:"contest"`
+		Title   string     `json:"title"`
+		Results []exported `json:"results"`
+	}{results.Contest.ID, results.Contest.Title, each(results.Records, func(r view.Record) exported {
+		// These can quote a program's output, which is erased in time. An export is kept.
+		r.Result.Message, r.Result.Cause = contest.Text{}, ""
+		return exported{wireRecord(r), when(r.Result.Verdict == contest.Scored, r.Result.Accepted), r.Result.Metrics}
+	})})
+}
+
+// exportUploads streams, because the uploads need not fit in memory. A failure breaks the download off.
+func (s *server) exportUploads(c *fiber.Ctx, staff *arena.Staff) error {
+	uploads, err := staff.Uploads(c.Params("contest"))
+	if err != nil {
+		return err
+	}
+	archive, w := io.Pipe()
+	go func() {
+		err := export.Uploads(w, uploads, s.arena.Now())
+		if err != nil {
+			slog.Warn("a download of uploads was broken off", "error", err)
+		}
+		w.CloseWithError(err)
+	}()
+	c.Attachment(uploads.Contest.ID + "-uploads.zip")
+	return c.SendStream(archive)
+}
+
+// exportArchive is made to be published, so it is drawn from what the public sees.
+func (s *server) exportArchive(c *fiber.Ctx, _ *arena.Staff) error {
+	described, err := s.arena.Contest(c.Params("contest"))
+	if err != nil {
+		return err
+	}
+	board, err := s.arena.Leaderboard(described.ID, 0, math.MaxInt)
+	if err != nil {
+		return err
+	}
+	c.Attachment(described.ID + "-leaderboard.html")
+	v := components.Viewer{Language: components.MatchLanguage(c.Query("lang")), Operator: s.arena.Operator()}
+	return components.Archive(described, board, s.arena.Now()).Render(v.Context(), c)
+}
+
+func (s *server) backup(c *fiber.Ctx, staff *arena.Staff) error {
+	file, size, err := staff.Backup(c.UserContext())
+	if err != nil {
+		return err
+	}
+	c.Attachment("flavium-" + s.arena.Now().UTC().Format(time.DateOnly) + ".db")
+	c.Set(fiber.HeaderContentType, fiber.MIMEOctetStream)
+	return c.SendStream(file, int(size))
+}

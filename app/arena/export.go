@@ -1,0 +1,92 @@
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"slices"
+
+	"flavium/app/contest"
+	"flavium/app/store"
+	"flavium/app/view"
+)
+
+// Results returns every submission of a contest, with its place on the true leaderboard.
+func (s *Staff) Results(contestID string) (view.Results, error) {
+	results, err := s.arena.results(contestID)
+	return results, s.did(err, "export results", "%s", contestID)
+}
+
+func (a *Arena) results(contestID string) (view.Results, error) {
+	s, err := a.standings(contestID)
+	if err != nil {
+		return view.Results{}, err
+	}
+	ids, err := a.store.SubmissionIDs(contestID)
+	if err != nil {
+		return view.Results{}, err
+	}
+	records, err := s.records(ids)
+	slices.SortFunc(records, func(x, y view.Record) int {
+		return cmp.Or(cmp.Compare(cmp.Or(x.Placing.Rank, math.MaxInt), cmp.Or(y.Placing.Rank, math.MaxInt)), cmp.Compare(x.ID, y.ID))
+	})
+	return view.Results{Contest: a.describe(s), Records: records}, err
+}
+
+// records reads submissions, and places them all at one moment, so that no two share a rank.
+func (s *standings) records(ids []int64) ([]view.Record, error) {
+	found, err := s.store.Submissions(ids)
+	records := make([]view.Record, len(found))
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for i, r := range found {
+		records[i] = view.Record{
+			ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Role: r.Role, Uploaded: r.UploadedAt.Time(),
+			State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision, HasUpload: r.HasUpload,
+			Outdated: s.isOutdated(r.StandsFor()), Placing: s.placing(s.truth, r.Submission),
+		}
+		if r.Verdict != contest.Scored { // it may have scored since it was read
+			records[i].Placing.Rank = 0
+		}
+	}
+	return records, err
+}
+
+// Uploads returns the students' uploads, where the contest has told them that it keeps those.
+func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
+	results, err := s.arena.results(contestID)
+	if err != nil {
+		return view.Uploads{}, err
+	}
+	if !results.Contest.KeepsUploads(s.arena.now()) {
+		return view.Uploads{}, contest.Conflict.Tell("uploads_not_kept",
+			"This contest's uploads are erased. To keep the coming ones, set keepUploadsUntil to a later date and reload.")
+	}
+	records := slices.DeleteFunc(results.Records, func(r view.Record) bool { return !r.HasUpload || r.Role != contest.ByStudent })
+	stands := map[string]*view.Record{}
+	for i, r := range records {
+		if earlier := stands[r.Pseudonym]; r.Placing.Unranked != view.Withdrawn && (earlier == nil || earlier.Placing.Rank == 0) {
+			stands[r.Pseudonym] = &records[i]
+		}
+	}
+	each := func(yield func(view.KeptUpload, error) bool) {
+		for i, r := range records {
+			content, err := s.arena.store.Upload(r.ID)
+			if !errors.Is(err, store.ErrNotFound) && !yield(view.KeptUpload{Record: r, Content: content, Stands: stands[r.Pseudonym] == &records[i]}, err) {
+				return
+			}
+		}
+	}
+	return view.Uploads{Contest: results.Contest, Each: each}, s.did(nil, "export uploads", "%s: %d", contestID, len(records))
+}
+
+// Backup returns a copy of the whole database and its size. The caller closes it.
+func (s *Staff) Backup(ctx context.Context) (io.ReadCloser, int64, error) {
+	file, size, err := store.Snapshot(ctx, s.arena.options.DataDir)
+	if err != nil {
+		return nil, 0, err
+	}
+	return file, size, s.did(nil, "download a backup", "%s", contest.Bytes(size))
+}

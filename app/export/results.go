@@ -1,0 +1,40 @@
+package export
+
+import (
+	"io"
+	"strconv"
+	"time"
+
+	"flavium/app/contest"
+	"flavium/app/view"
+)
+
+// Results writes every submission of a contest as a row of CSV.
+func Results(w io.Writer, results view.Results, dialect Dialect) error {
+	headings := []string{
+		"rank", "pseudonym", "score", "time_ms", "verdict", "unranked", "uploaded_utc",
+		"accepted", "cpu_ms", "memory_bytes", "runs", "outdated", "state", "role", "number",
+	}
+	for _, column := range results.Contest.Columns {
+		headings = append(headings, "metric_"+column.Key)
+	}
+	t := newTable(dialect, headings...)
+	for _, record := range results.Records {
+		r, scored := record.Result, record.Result.Verdict == contest.Scored
+		row := []cell{
+			whole(record.Placing.Rank).only(record.Placing.Rank > 0), text(record.Pseudonym),
+			decimal(r.Score).only(scored), milliseconds(r.Time).only(scored), text(r.Verdict), text(record.Placing.Unranked),
+			{value: record.Uploaded.UTC().Format(time.DateTime)},
+			whole(r.Accepted).only(scored), milliseconds(r.CPU).only(scored), whole(r.Memory).only(r.Memory > 0), whole(r.Spread.Runs).only(scored),
+			text(strconv.FormatBool(record.Outdated)), text(record.State), text(record.Role), whole(record.ID),
+		}
+		for _, column := range results.Contest.Columns {
+			value, has := r.Metrics[column.Key]
+			row = append(row, decimal(contest.RoundScore(value)).only(has))
+		}
+		t.add(row...)
+	}
+	return t.write(w)
+}
+
+func milliseconds(d time.Duration) cell { return decimal(contest.Milliseconds(d)) }

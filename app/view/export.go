@@ -1,0 +1,26 @@
+package view
+
+import (
+	"iter"
+)
+
+// Results are all of a contest's submissions: the ranked ones in order, then the rest as they came.
+type Results struct {
+	Contest Contest
+	Records []Record
+}
+
+// Uploads are a contest's kept uploads.
+type Uploads struct {
+	Contest Contest
+	// Each reads them one by one, and leaves out what has been erased meanwhile.
+	Each iter.Seq2[KeptUpload, error]
+}
+
+// KeptUpload is a submission with its bytes.
+type KeptUpload struct {
+	Record
+	Content []byte
+	// Stands is set on the one upload that stands for its pseudonym: the ranked one, or else the last.
+	Stands bool
+}
