@@ -30,3 +30,8 @@ tasks:
     desc: Build ./flavium
     cmds:
       - go build .
+
+  dist:
+    desc: Put a tarball, a .deb, and the submit command for macOS and Windows into dist/
+    cmds:
+      - .tools/dist
