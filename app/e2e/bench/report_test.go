@@ -1,0 +1,93 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+	"text/tabwriter"
+	"time"
+)
+
+// row is one line of the table that a run ends with.
+type row struct{ work, figure, floor, ratio, target, verdict string }
+
+var rows []row
+
+func TestMain(m *testing.M) {
+	if file := os.Getenv(staticVariable); file != "" {
+		serveStatically(file)
+	}
+	code := m.Run()
+	if len(rows) > 0 {
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)
+		fmt.Fprint(table, "\n| Work\t| Figure\t| Floor\t| Ratio\t| Target\t| Met\t|\n|---\t|---\t|---\t|---\t|---\t|---\t|\n")
+		for _, r := range rows {
+			fmt.Fprintf(table, "| %s\t| %s\t| %s\t| %s\t| %s\t| %s\t|\n", r.work, r.figure, r.floor, r.ratio, r.target, r.verdict)
+		}
+		_ = table.Flush() // to the terminal
+	}
+	if built != "" {
+		_ = os.RemoveAll(built) // a temporary folder
+	}
+	os.Exit(code)
+}
+
+func met(holds bool) string {
+	if holds {
+		return "yes"
+	}
+	return "NO"
+}
+
+// against reports a time as a multiple of its floor. A target of 0 is none.
+func against(work string, figure, floor time.Duration, target float64) {
+	ratio := float64(figure) / float64(floor)
+	r := row{work: work, figure: show(figure), floor: show(floor), ratio: fmt.Sprintf("%.2fx", ratio)}
+	if target > 0 {
+		r.target, r.verdict = fmt.Sprintf("≤ %gx", target), met(ratio <= target)
+	}
+	rows = append(rows, r)
+}
+
+// within reports a figure that has a fixed target.
+func within(work, figure, target string, holds bool) {
+	rows = append(rows, row{work: work, figure: figure, target: target, verdict: met(holds)})
+}
+
+func show(d time.Duration) string {
+	switch size := d.Abs(); {
+	case size < time.Millisecond:
+		return fmt.Sprintf("%.0f µs", float64(d)/1e3)
+	case size < time.Second:
+		return fmt.Sprintf("%.1f ms", float64(d)/1e6)
+	default:
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	}
+}
+
+func quantile(times []time.Duration, q float64) time.Duration {
+	return slices.Sorted(slices.Values(times))[int(q*float64(len(times)-1)+0.5)]
+}
+
+// medians measures each in turn, n times over, so that the machine's drift favours none.
+func medians(n int, measures ...func() time.Duration) (result []time.Duration) {
+	times := make([][]time.Duration, len(measures))
+	for range n {
+		for i, measure := range measures {
+			times[i] = append(times[i], measure())
+		}
+	}
+	for _, measured := range times {
+		result = append(result, quantile(measured, 0.5))
+	}
+	return result
+}
+
+func timed(work func()) func() time.Duration {
+	return func() time.Duration {
+		start := time.Now()
+		work()
+		return time.Since(start)
+	}
+}

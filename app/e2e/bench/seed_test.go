@@ -1,0 +1,80 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+
+	"flavium/app/config"
+	"flavium/app/contest"
+	"flavium/app/e2e/rig"
+	"flavium/app/store"
+)
+
+// course is the size of a contest's past.
+type course struct {
+	submissions int
+	students    int // with tickets, kept uploads, logs and instances; 0 is bare results
+}
+
+// seed stores three weeks of made-up results for the folder's first contest, which running them would take hours to do.
+func seed(b *testing.B, folder *rig.Folder, size course) {
+	loaded, err := config.Load(folder.Config(), config.Options{DataDir: folder.Data})
+	rig.Must(b, err)
+	c, random, start := loaded.Contests[0], rand.New(rand.NewPCG(uint64(time.Now().Unix()), 0)), time.Now().Add(-21*24*time.Hour)
+	s, err := store.Open(b.Context(), folder.Data)
+	rig.Must(b, err)
+	defer s.Close()
+	hashes := make([]string, size.students)
+	for i := range hashes {
+		hashes[i] = uuid.NewString()
+	}
+	tickets, err := s.IssueTickets(c.ID, hashes, start)
+	rig.Must(b, err)
+
+	taken := map[string]bool{}
+	rig.Must(b, s.Write(func(tx *gorm.DB) (err error) {
+		for id := int64(1); id <= int64(size.submissions) && err == nil; id++ {
+			at := store.At(start.Add(20 * 24 * time.Hour / time.Duration(size.submissions) * time.Duration(id)))
+			submission := store.Submission{ID: id, Contest: c.ID, Secret: new(uuid.NewString()), Role: contest.ByStudent, UploadedAt: at}
+			for collisions := 0; submission.Pseudonym == "" || taken[submission.Pseudonym]; collisions++ {
+				submission.Pseudonym = contest.Pseudonym(collisions)
+			}
+			taken[submission.Pseudonym] = true
+			took := contest.RoundTime(time.Duration(random.Int64N(int64(20 * time.Second))))
+			job := store.Job{ID: id, SubmissionID: id, Purpose: contest.Judge, State: contest.Finished, Attempt: 1, Worker: "server",
+				QueuedAt: at, StartedAt: at + store.Instant(random.IntN(1e7)), FinishedAt: at + 2e7, Outcome: store.Outcome{
+					Revision: c.Kit.Revision, Verdict: contest.Scored, CPU: took, Memory: 40 * contest.MiB,
+					Standing: contest.Standing{Score: float64(random.IntN(100)), Time: took}, Spread: contest.Spread{Runs: 1, Fastest: took, Slowest: took},
+				}}
+			if size.students > 0 {
+				ticket := &tickets[random.IntN(len(tickets))]
+				submission.TicketID, submission.Pseudonym = &ticket.ID, ticket.Pseudonym
+			}
+			if err = errors.Join(tx.Create(&submission).Error, tx.Create(&job).Error); err == nil && size.students > 0 {
+				err = seedDetails(tx, id, random)
+			}
+		}
+		return err
+	}))
+}
+
+func seedDetails(tx *gorm.DB, id int64, random *rand.Rand) error {
+	report := store.Report{JobID: id}
+	for i := range 20 {
+		verdict := []contest.Verdict{contest.Accepted, contest.Accepted, contest.Rejected}[random.IntN(3)]
+		report.Instances = append(report.Instances, contest.InstanceResult{Name: fmt.Sprint("secret/", i), Counts: true, Verdict: verdict, Time: time.Duration(random.IntN(1e9))})
+	}
+	var source strings.Builder
+	for range 100 {
+		fmt.Fprintf(&source, "value_%d=$((%d * %d))\n", random.IntN(50), random.IntN(1e6), random.IntN(1e3))
+	}
+	log := store.Log{JobID: id, Student: []contest.Chunk{{Data: []byte(strings.Repeat("a line of output\n", 30))}}}
+	return errors.Join(tx.Create(&report).Error, tx.Create(&log).Error, tx.Create(&store.Upload{SubmissionID: id, Content: []byte(source.String() + rig.Score(1))}).Error)
+}
