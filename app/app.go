@@ -58,7 +58,7 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	s := &Server{options: options, hub: live.NewHub(func() []byte { return web.Heartbeat(options.Now()) })}
+	s := &Server{options: options, hub: live.NewHub(web.MaxStreams(), func() []byte { return web.Heartbeat(options.Now()) })}
 	defer func() {
 		if err != nil {
 			s.hub.Close()

@@ -22,7 +22,7 @@ func Stream(c *fiber.Ctx, hub *live.Hub, feed live.Feed, topics ...live.Topic) e
 	if c.Method() == fiber.MethodHead {
 		return fiber.ErrMethodNotAllowed
 	}
-	if hub.Streams() >= live.MaxStreams {
+	if hub.Full() {
 		return contest.TooMany.Refuse("too_many_streams", "Too many pages are open on this arena. This one will catch up by itself.")
 	}
 	c.Request().Header.ResetConnectionClose() // or the server would close the connection before handing it over

@@ -24,15 +24,12 @@ type Topic struct {
 	Limit int
 }
 
-const (
-	// MaxStreams is how many streams may be open in all.
-	MaxStreams = 30_000
-	// Heartbeat is how often every stream is sent a sign of life.
-	Heartbeat = 15 * time.Second
-)
+// Heartbeat is how often every stream is sent a sign of life.
+const Heartbeat = 15 * time.Second
 
 // Hub holds the open streams.
 type Hub struct {
+	capacity  int
 	heartbeat func() []byte
 	done      chan struct{}
 
@@ -47,9 +44,10 @@ type audience struct {
 	woken   bool      // there was a change since its last round began
 }
 
-// NewHub returns a hub that sends each stream the given frame at its start and with every Heartbeat.
-func NewHub(heartbeat func() []byte) *Hub {
+// NewHub returns a hub for so many streams. It sends each the given frame at its start and with every Heartbeat.
+func NewHub(capacity int, heartbeat func() []byte) *Hub {
 	h := &Hub{
+		capacity:  capacity,
 		heartbeat: heartbeat,
 		done:      make(chan struct{}),
 		streams:   map[*stream]struct{}{},
@@ -65,6 +63,9 @@ func (h *Hub) Streams() int {
 	defer h.mu.Unlock()
 	return len(h.streams)
 }
+
+// Full reports whether another stream would be one too many.
+func (h *Hub) Full() bool { return h.Streams() >= h.capacity }
 
 // Wake says that topics have changed. It never blocks.
 func (h *Hub) Wake(topics ...Topic) {
@@ -105,7 +106,7 @@ func (h *Hub) serve(topic Topic, a *audience) {
 func (h *Hub) add(s *stream, topics []Topic) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.streams == nil || len(h.streams) >= MaxStreams {
+	if h.streams == nil || len(h.streams) >= h.capacity {
 		return false
 	}
 	h.streams[s] = struct{}{}

@@ -49,7 +49,7 @@ func FuzzEventStaysOneEvent(f *testing.F) {
 }
 
 func newHub(t *testing.T) *Hub {
-	hub := NewHub(func() []byte { return nil })
+	hub := NewHub(10, func() []byte { return nil })
 	t.Cleanup(hub.Close)
 	return hub
 }

@@ -19,9 +19,8 @@ import (
 )
 
 const (
-	maxConnections = 20_000 // beside the streams
-	maxHeaders     = 16 << 10
-	maxForm        = 64 * contest.KiB // any body but an upload, and an upload's wrapping
+	maxHeaders = 16 << 10
+	maxForm    = 64 * contest.KiB // any body but an upload, and an upload's wrapping
 
 	headerTime = 15 * time.Second
 	bodyTime   = 3 * time.Minute
@@ -35,7 +34,7 @@ const oversizeHeader = "Flavium-Oversize"
 
 // limit bounds what a client can make the server hold or wait for.
 func (s *server) limit(f *fasthttp.Server) {
-	f.Concurrency, f.ReadBufferSize, f.MaxRequestBodySize = maxConnections, maxHeaders, int(maxForm)
+	f.Concurrency, f.ReadBufferSize, f.MaxRequestBodySize = maxConnections(), maxHeaders, int(maxForm)
 	f.ReadTimeout, f.WriteTimeout, f.IdleTimeout = headerTime, answerTime, idleTime
 	f.KeepHijackedConns = true
 	f.Logger = log.New(io.Discard, "", 0) // its lines hold addresses

@@ -9,8 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"testing"
-	"time"
 
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sys/unix"
@@ -54,10 +54,34 @@ func serveStatically(file string) {
 		log.Fatal(err)
 	}
 	fmt.Printf("listening on %s. There is no /admin\n", listener.Addr()) // as rig.Launch expects
-	log.Fatal(fasthttp.Serve(listener, func(ctx *fasthttp.RequestCtx) { ctx.Response.SetBodyRaw(content) }))
+	var mu sync.Mutex
+	var streams []net.Conn
+	server := fasthttp.Server{KeepHijackedConns: true, Handler: func(ctx *fasthttp.RequestCtx) {
+		switch string(ctx.Path()) {
+		case "/sat/events":
+			conn := ctx.Conn()
+			ctx.HijackSetNoResponse(true)
+			ctx.Hijack(func(net.Conn) {
+				mu.Lock()
+				defer mu.Unlock()
+				streams = append(streams, conn)
+				_, _ = conn.Write(content) // the reader counts what arrives
+			})
+		case "/broadcast":
+			mu.Lock()
+			defer mu.Unlock()
+			for _, conn := range streams {
+				_, _ = conn.Write(content)
+			}
+		default:
+			ctx.Response.SetBodyRaw(content)
+		}
+	}}
+	log.Fatal(server.Serve(listener))
 }
 
-// static starts a process that answers every request with the same bytes, on the same HTTP library and CPUs as a server.
+// static starts a process that answers every request with the same bytes, on the same HTTP library
+// and CPUs as a server. It also holds streams, and writes the bytes to each when asked to broadcast.
 func (s server) static(content string) server {
 	file := filepath.Join(s.b.TempDir(), "page")
 	rig.Must(s.b, os.WriteFile(file, []byte(content), 0o600))
@@ -72,36 +96,4 @@ func (s server) static(content string) server {
 	rig.Must(s.b, errors.Join(unix.SchedGetaffinity(0, &own), unix.SchedGetaffinity(s.pid(), &servers), unix.SchedSetaffinity(0, &servers)))
 	defer func() { rig.Must(s.b, unix.SchedSetaffinity(0, &own)) }()
 	return server{rig.Launch(s.b, command), s.b}
-}
-
-// bareWrites returns a measure of the CPU time that writing a frame to each of n connections takes.
-func bareWrites(b *testing.B, n int) func(frame []byte) time.Duration {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	rig.Must(b, err)
-	defer listener.Close()
-	var conns []net.Conn
-	readers := newAudience(b)
-	for range n {
-		far, err := net.Dial("tcp", listener.Addr().String())
-		rig.Must(b, err)
-		near, err := listener.Accept()
-		rig.Must(b, err)
-		b.Cleanup(func() { near.Close() })
-		conns = append(conns, near)
-		readers.read(far, boardMark)
-	}
-	return func(frame []byte) time.Duration {
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		var before, after unix.Timespec
-		rig.Must(b, unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &before))
-		for _, conn := range conns {
-			if _, err := conn.Write(frame); err != nil {
-				b.Fatal(err)
-			}
-		}
-		rig.Must(b, unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &after))
-		readers.await(n)
-		return time.Duration(after.Nano() - before.Nano())
-	}
 }

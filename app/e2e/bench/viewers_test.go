@@ -45,14 +45,21 @@ func BenchmarkFanOut(b *testing.B) {
 			leader := s.StaffPath(s.Judge("sat", rig.Score(1000)))
 			frame := live.Event{Data: []byte(s.Stream("/sat/events").Until(boardMark))}.Frame()
 			before := memoryOf(s.pid())
-			viewers, bare := s.viewers(streams, cookie), bareWrites(b, streams)
+			viewers := s.viewers(streams, cookie)
 			actions := []string{"/hide", "/restore"}
 			times := medians(9, cpuFor(b, s.pid(), func() {
 				s.Staff(http.MethodPost, leader+actions[0], `{"reason":"measuring"}`).Is(http.StatusOK)
 				actions[0], actions[1] = actions[1], actions[0]
 				viewers.await(streams)
-			}), func() time.Duration { return bare(frame) })
+			}))
 			each, work := (memoryOf(s.pid())-before)/streams, "10,000 streams "+kind+" a cookie"
+			viewers.leave()
+			bare := s.static(string(frame))
+			viewers = bare.viewers(streams, "")
+			times = append(times, medians(9, cpuFor(b, bare.pid(), func() {
+				bare.Get("/broadcast")
+				viewers.await(streams)
+			}))...)
 			if kind == "with" {
 				against("One leaderboard change to "+work+", CPU", times[0], times[1], 0)
 				rows = append(rows, row{work: "Memory for each of " + work, figure: each.String()})
