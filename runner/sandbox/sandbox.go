@@ -1,21 +1,13 @@
 //go:build linux
 
-// Package sandbox runs programs within limits.
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 	"sync/atomic"
-	"syscall"
-	"time"
 )
 
 // Options configure a sandbox.
@@ -25,130 +17,150 @@ type Options struct {
 	CPUs int
 }
 
-// A Sandbox runs steps.
-type Sandbox struct{}
+var errClosed = errors.New("the sandbox is closed")
 
-// Open returns a sandbox with the strongest confinement to be had.
-func Open(Options) (*Sandbox, error) { return &Sandbox{}, nil }
+// A Sandbox runs steps. It is safe for concurrent use; steps take turns.
+type Sandbox struct {
+	setup       setup
+	confinement Confinement
+	claims      []claim
+	releaseCPUs func()
+	workspaces  atomic.Int64 // how many there have been
 
-// Confinement says what holds.
-func (*Sandbox) Confinement() Confinement {
-	return Confinement{[]Finding{{Name: "isolation", Detail: "steps run as plain processes"}}}
+	turn   chan struct{} // full while someone talks to the helper; guards the rest
+	helper *client       // nil after its death
+	closed bool
 }
 
-// Machine names the processor and the number of CPUs that a timed step gets.
-func (*Sandbox) Machine() string { return fmt.Sprintf("%s, %d CPUs", runtime.GOARCH, runtime.NumCPU()) }
-
-// Close releases the sandbox.
-func (*Sandbox) Close() error { return nil }
-
-// WorkspaceSpec says what a work directory starts with.
-type WorkspaceSpec struct {
-	Disk     int64
-	Seed     string
-	FileName string
-	FileData []byte
+// Open returns a sandbox with the strongest confinement to be had. The caller
+// decides whether that is enough. Until Close, the whole process keeps off the
+// reserved CPUs.
+func Open(options Options) (*Sandbox, error) {
+	return open(options, modes())
 }
 
-// A Workspace is the work directory of one job.
-type Workspace struct{ dir string }
-
-// NewWorkspace makes a work directory.
-func (*Sandbox) NewWorkspace(_ context.Context, spec WorkspaceSpec) (*Workspace, error) {
-	dir, err := os.MkdirTemp("", "flavium-work-")
+func open(options Options, modes []mode) (*Sandbox, error) {
+	cpus, release, err := reserveCPUs(options.CPUs)
 	if err != nil {
 		return nil, err
 	}
-	if spec.Seed != "" {
-		err = os.CopyFS(dir, os.DirFS(spec.Seed))
-	}
-	if err == nil && spec.FileName != "" {
-		err = os.WriteFile(filepath.Join(dir, spec.FileName), spec.FileData, 0o644)
+	s := &Sandbox{turn: make(chan struct{}, 1), releaseCPUs: release}
+	s.setup = setup{CPUs: cpus, Filter: canFilter()}
+	var obstacles obstacles
+	s.setup.Cgroups, s.claims, obstacles.cgroups = claimCgroups()
+
+	seen, err := s.tryModes(modes, &obstacles)
+	if err != nil && obstacles.cgroups == nil { // the cgroups may be what failed
+		s.setup.Cgroups, obstacles.cgroups = cgroups{}, err
+		seen, err = s.tryModes(modes, &obstacles)
 	}
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		return nil, errors.Join(fmt.Errorf("no step can run on this host: %w", err), s.Close())
 	}
-	return &Workspace{dir}, nil
+	s.confinement = judge(s.setup, seen, obstacles)
+	return s, nil
 }
 
-// Close erases the work directory.
-func (w *Workspace) Close() error { return os.RemoveAll(w.dir) }
-
-// Run runs a step to its end.
-func (w *Workspace) Run(ctx context.Context, step Step) (Exit, error) {
-	tmp, err := os.MkdirTemp("", "flavium-step-")
-	if err != nil {
-		return Exit{}, err
-	}
-	defer os.RemoveAll(tmp)
-	work := filepath.Join(tmp, "work")
-	switch step.Work {
-	case Keep:
-		work = w.dir
-	case Discard:
-		err = os.CopyFS(work, os.DirFS(w.dir))
-	case Empty:
-		err = os.Mkdir(work, 0o755)
-	}
-	if err != nil {
-		return Exit{}, err
-	}
-	limited, stop := context.WithTimeout(ctx, cmp.Or(step.Limits.Time, 24*time.Hour))
-	defer stop()
-	cmd := exec.CommandContext(limited, step.Script)
-	for _, arg := range step.Args {
-		cmd.Args = append(cmd.Args, [...]string{arg.text, work + arg.text, cmp.Or(arg.text, os.DevNull)}[arg.kind])
-	}
-	cmd.Dir = work
-	cmd.Env = append([]string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + tmp, "TMPDIR=" + tmp, "LANG=C.UTF-8"}, step.Env...)
-	if step.Stdin != nil {
-		cmd.Stdin = io.NewSectionReader(step.Stdin, 0, 1<<62)
-	}
-	var written atomic.Int64
-	limit := cmp.Or(step.Limits.Output, 1<<62)
-	cmd.Stdout = capped{cmp.Or(step.Stdout, io.Discard), &written, limit, stop}
-	cmd.Stderr = capped{cmp.Or(step.Stderr, io.Discard), &written, limit, stop}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = 100 * time.Millisecond
-	start := time.Now()
-	if err := cmd.Start(); err != nil {
-		return Exit{}, err
-	}
-	_ = cmd.Wait()
-	state := cmd.ProcessState
-	exit := Exit{Code: state.ExitCode(), Wall: time.Since(start), CPU: state.UserTime() + state.SystemTime(), Files: map[string][]byte{}}
-	_ = cmd.Cancel()
-	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
-		exit.Signal = status.Signal()
-	}
-	switch {
-	case ctx.Err() != nil:
-		return Exit{}, ctx.Err()
-	case written.Load() > limit:
-		exit.Exceeded = OutputLimit
-	case limited.Err() != nil:
-		exit.Exceeded = TimeLimit
-	}
-	for _, name := range step.Collect {
-		if info, err := os.Lstat(filepath.Join(work, name)); err == nil && info.Mode().IsRegular() && info.Size() <= MaxCollected {
-			exit.Files[name], _ = os.ReadFile(filepath.Join(work, name))
+// tryModes settles on the first mode in which the self-test runs.
+func (s *Sandbox) tryModes(modes []mode, obstacles *obstacles) (seen selfView, err error) {
+	for _, s.setup.Mode = range modes {
+		if seen, err = s.selfTest(); err == nil {
+			break
+		}
+		s.dropHelper()
+		if s.setup.Mode.Namespaces {
+			obstacles.namespaces = err
 		}
 	}
-	return exit, nil
+	return seen, err
 }
 
-type capped struct {
-	to      io.Writer
-	written *atomic.Int64
-	limit   int64
-	stop    func()
-}
+// Confinement says what holds.
+func (s *Sandbox) Confinement() Confinement { return s.confinement }
 
-func (c capped) Write(p []byte) (int, error) {
-	if c.written.Add(int64(len(p))) > c.limit {
-		c.stop()
-		return len(p), nil
+// Machine names the processor and the number of CPUs that a timed step gets.
+func (s *Sandbox) Machine() string {
+	if n := s.setup.CPUs.Timed.Count(); n != 1 {
+		return fmt.Sprintf("%s, %d CPUs", processorModel(), n)
 	}
-	return c.to.Write(p)
+	return processorModel() + ", 1 CPU"
+}
+
+// Close waits for a running step, then erases every workspace and ends the helper.
+func (s *Sandbox) Close() error {
+	s.turn <- struct{}{}
+	defer s.endTurn()
+	if s.closed {
+		return nil
+	}
+	s.closed = true
+	if s.helper != nil {
+		s.helper.close()
+	}
+	s.releaseCPUs()
+	var err error
+	for _, claim := range s.claims {
+		err = errors.Join(err, claim.release())
+	}
+	return err
+}
+
+func (s *Sandbox) takeTurn(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case s.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Sandbox) endTurn() { <-s.turn }
+
+// withHelper calls use with a live helper, and starts a new one if the last has
+// died. The caller has the turn.
+func (s *Sandbox) withHelper(use func(*client) error) (err error) {
+	if s.closed {
+		return errClosed
+	}
+	for range 2 {
+		if s.helper == nil {
+			if s.helper, err = startHelper(s.setup); err != nil {
+				return err
+			}
+		}
+		err = use(s.helper)
+		if errors.Is(err, errHelperGone) || errors.Is(err, errHelperDied) {
+			s.dropHelper()
+		}
+		if !errors.Is(err, errHelperGone) {
+			break
+		}
+	}
+	return err
+}
+
+// dropHelper kills the helper, which would else remove what the next one needs.
+func (s *Sandbox) dropHelper() {
+	if s.helper != nil {
+		_ = s.helper.cmd.Process.Kill()
+		s.helper.close()
+		s.helper = nil
+	}
+}
+
+// chooseDir decides where the current mode keeps its workspaces.
+func (s *Sandbox) chooseDir() error {
+	if s.setup.Mode.Namespaces {
+		s.setup.Dir = privateDir
+		return nil
+	}
+	claim, err := claimDir(os.TempDir(), removeTree)
+	if err != nil {
+		return err
+	}
+	s.claims, s.setup.Dir = append(s.claims, claim), claim.path
+	return os.Chmod(claim.path, 0o711)
 }

@@ -106,8 +106,8 @@ type Exit struct {
 	// Code is the script's exit code, or -1 if Signal ended it.
 	Code   int
 	Signal syscall.Signal
-	// Exceeded is the limit that the step ran into. A step that was refused a
-	// process or disk space and still exited with 0 has exceeded none.
+	// Exceeded is the limit that the step ran into. It is stopped for that, unless
+	// it ends first, so Code may be 0 all the same.
 	Exceeded Limit
 	// Wall runs from the script's start to its end. CPU and Memory, the peak in
 	// bytes, are those of the whole process tree.

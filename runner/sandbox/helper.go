@@ -1,0 +1,185 @@
+//go:build linux
+
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// helperName is the argv[0] that turns any program with this package into a helper.
+const helperName = "flavium-sandbox"
+
+func init() {
+	if len(os.Args) == 1 && os.Args[0] == helperName {
+		// The main thread is locked to this goroutine, and so never becomes a cell's.
+		go func() {
+			serve()
+			os.Exit(0)
+		}()
+		select {}
+	}
+}
+
+// A site is where steps run: in namespaces, or in plain folders.
+type site interface {
+	openWorkspace(openRequest) error
+	closeWorkspace(dir string) error
+	// newRoom runs on the cell's thread. It returns a room to close even with an error.
+	newRoom() (room, error)
+}
+
+// helper is the state of the helper process.
+type helper struct {
+	setup
+	link   *link
+	site   site
+	filter filter
+
+	spare    chan *cell // the next step's, once it is ready
+	clearing sync.WaitGroup
+}
+
+// serve answers the server until it closes the socket or dies.
+func serve() {
+	link, err := newLink(os.Stdin)
+	if err != nil {
+		return
+	}
+	h := &helper{link: link, spare: make(chan *cell, 1)}
+	if h.setup, err = receive[setup](link); err != nil {
+		return
+	}
+	overlays, err := h.start()
+	h.answer(reply{Overlays: overlays}, err)
+	if err != nil {
+		return
+	}
+	go h.prepare()
+
+	work := make(chan func())
+	go h.listen(work)
+	for do := range work {
+		do()
+	}
+	h.finish()
+}
+
+// listen passes requests on, and stays free to hear of a stop.
+func (h *helper) listen(work chan<- func()) {
+	defer close(work)
+	stop := func() {}
+	for {
+		req, err := receive[request](h.link)
+		stop() // any other request comes after the last has had its reply
+		if err != nil {
+			return
+		}
+		switch {
+		case req.Open != nil:
+			work <- func() { h.open(*req.Open) }
+		case req.Close != "":
+			work <- func() { h.answer(reply{}, h.site.closeWorkspace(req.Close)) }
+		case req.Run != nil:
+			ctx, cancel := context.WithCancel(context.Background())
+			stop = cancel
+			stdio := h.link.takeFiles()
+			work <- func() { h.run(ctx, req.Run, stdio) }
+		}
+	}
+}
+
+// start sets what every step inherits from this process, and builds the site.
+func (h *helper) start() (overlays bool, err error) {
+	// A handled signal is back at its default in a step; an ignored one would stay so.
+	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGTERM, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU, unix.SIGCONT)
+	unix.Umask(0o022)
+	inherited, err := os.ReadDir("/proc/self/fd")
+	if err != nil {
+		return false, err
+	}
+	for _, entry := range inherited {
+		unix.CloseOnExec(int(number(entry.Name())))
+	}
+	// A core limit of 1 also keeps dumps from the host's crash reporter; 0 does not.
+	for resource, most := range map[int]uint64{unix.RLIMIT_CORE: 1, unix.RLIMIT_NOFILE: 4096, unix.RLIMIT_RTPRIO: 0, unix.RLIMIT_NICE: 0} {
+		var limit unix.Rlimit
+		if err = unix.Getrlimit(resource, &limit); err == nil {
+			most = min(most, limit.Max)
+			err = unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})
+		}
+		if err != nil {
+			return false, fmt.Errorf("set resource limit %d: %w", resource, err)
+		}
+	}
+	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
+		return false, fmt.Errorf("hide the helper's memory: %w", err)
+	}
+	if h.Filter {
+		h.filter = newFilter(h.Cgroups.Version == 2)
+	}
+	if !h.Mode.Namespaces {
+		h.site, err = newPlainSite(h.setup)
+		return false, err
+	}
+	isolated, err := newIsolatedSite(h.Mode)
+	h.site = isolated
+	return err == nil && isolated.overlays, err
+}
+
+// answer ignores a server that is gone, which listen notices.
+func (h *helper) answer(r reply, err error, files ...*os.File) {
+	if err != nil {
+		r, files = reply{Error: err.Error()}, nil
+	}
+	_ = send(h.link, r, files...)
+}
+
+func (h *helper) open(req openRequest) {
+	var dir *os.File
+	err := h.site.openWorkspace(req)
+	if err == nil {
+		dir, err = openFile(req.Dir, unix.O_DIRECTORY)
+		defer dir.Close()
+	}
+	h.answer(reply{}, err, dir)
+}
+
+func (h *helper) prepare() { h.spare <- h.newCell() }
+
+func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
+	c := <-h.spare
+	if !c.usable() { // what was wrong when it was made may have passed
+		c.close()
+		c = h.newCell()
+	}
+	prepareNext := sync.OnceFunc(func() { go h.prepare() })
+	exit, err := c.run(ctx, req, stdio, func(pid int) {
+		if !h.Mode.Namespaces {
+			h.answer(reply{Started: pid}, nil)
+		}
+		prepareNext()
+	})
+	closeAll(stdio)
+	h.answer(reply{Exit: exit}, err)
+	prepareNext()
+	h.clearing.Wait() // so that used cells cannot pile up
+	h.clearing.Go(c.close)
+}
+
+// finish removes what the sandbox has on the host, since the server may be dead.
+func (h *helper) finish() {
+	(<-h.spare).close()
+	h.clearing.Wait()
+	if !h.Mode.Namespaces {
+		_ = removeTree(h.Dir)
+	}
+	for _, dir := range h.Cgroups.dirs() {
+		_ = removeCgroup(dir)
+	}
+}
