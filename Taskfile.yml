@@ -26,6 +26,11 @@ tasks:
     cmds:
       - go test ./...
 
+  bench:
+    desc: Measure the program beside its floors; "task bench -- FanOut" picks some
+    cmds:
+      - go test ./app/e2e/bench -run '^$' -benchtime 1x -timeout 30m -bench '{{.CLI_ARGS | default "."}}'
+
   build:
     desc: Build ./flavium
     cmds:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"text/tabwriter"
 	"time"
@@ -12,25 +13,36 @@ import (
 // row is one line of the table that a run ends with.
 type row struct{ work, figure, floor, ratio, target, verdict string }
 
-var rows []row
+var (
+	rows    []row
+	growths []string // lines of the second table, which sets a course beside one ten times its size
+)
 
 func TestMain(m *testing.M) {
 	if file := os.Getenv(staticVariable); file != "" {
 		serveStatically(file)
 	}
 	code := m.Run()
-	if len(rows) > 0 {
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)
-		fmt.Fprint(table, "\n| Work\t| Figure\t| Floor\t| Ratio\t| Target\t| Met\t|\n|---\t|---\t|---\t|---\t|---\t|---\t|\n")
-		for _, r := range rows {
-			fmt.Fprintf(table, "| %s\t| %s\t| %s\t| %s\t| %s\t| %s\t|\n", r.work, r.figure, r.floor, r.ratio, r.target, r.verdict)
-		}
-		_ = table.Flush() // to the terminal
+	var lines []string
+	for _, r := range rows {
+		lines = append(lines, fmt.Sprintf("| %s\t| %s\t| %s\t| %s\t| %s\t| %s\t|", r.work, r.figure, r.floor, r.ratio, r.target, r.verdict))
 	}
+	printTable(lines, "Work", "Figure", "Floor", "Ratio", "Target", "Met")
+	printTable(growths, "Work", "600 students, 10,000 submissions", "Ten times that", "Growth")
 	if built != "" {
 		_ = os.RemoveAll(built) // a temporary folder
 	}
 	os.Exit(code)
+}
+
+// printTable prints Markdown, as docs/performance.md holds it.
+func printTable(lines []string, headings ...string) {
+	if len(lines) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)
+	fmt.Fprintf(table, "\n| %s\t|\n%s|\n%s\n", strings.Join(headings, "\t| "), strings.Repeat("| ---\t", len(headings)), strings.Join(lines, "\n"))
+	_ = table.Flush() // to the terminal
 }
 
 func met(holds bool) string {
