@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"database/sql"
 	"net/http"
 	"os"
@@ -118,4 +119,28 @@ func TestRestoreRefusesWhatIsNotSound(t *testing.T) {
 	rig.Equal(t, "the ruin", read(rig.Between(said, "is now in ", ", which")), "a ruined database")
 	a.Restart()
 	rig.Equal(t, "the restored score", a.Read(s).Score, 1)
+}
+
+func TestAStalledDownloadHoldsNoErasureUp(t *testing.T) {
+	t.Parallel()
+	a := rig.Start(t, rig.Shell("sat", "keepUploadsUntil: 2099-01-01T00:00:00Z"))
+	a.Act("/queue/pause")
+	var bulk strings.Builder // does not compress, so the downloads outgrow the sockets' buffers
+	for bulk.Len() < 1_000_000 {
+		bulk.WriteString(rand.Text())
+	}
+	for range 16 {
+		a.Submit("sat", bulk.String())
+	}
+	s := a.Submit("sat", "# a-canary-to-erase\n")
+	a.SignIn()
+	for _, path := range []string{"/admin/backup", "/admin/contests/sat/uploads.zip"} {
+		unread, err := a.HTTP.Get(a.URL + path)
+		rig.Must(t, err)
+		defer unread.Body.Close()
+		rig.Equal(t, path, unread.StatusCode, http.StatusOK)
+	}
+	rig.Equal(t, "the upload is stored", rig.FilesHold(a.Data, "a-canary-to-erase"), true)
+	a.Do(http.MethodDelete, "/api/v1/submissions/"+s.ID, "").Is(http.StatusNoContent)
+	rig.Eventually(t, "the upload has left the disk", func() bool { return !rig.FilesHold(a.Data, "a-canary-to-erase") })
 }

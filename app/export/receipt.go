@@ -19,12 +19,11 @@ var signatureCode = base32.StdEncoding.WithPadding(base32.NoPadding)
 // Receipt returns a receipt as text.
 func Receipt(r view.Receipt) string {
 	const lineLength = 35
-	text := r.Statement() + "Signature:\n"
-	var lines []string
+	lines := []string{r.Statement() + "Signature:"}
 	for line := range slices.Chunk([]byte(signatureCode.EncodeToString(r.Signature)), lineLength) {
 		lines = append(lines, string(line))
 	}
-	return text + strings.Join(lines, "\n") + "\n"
+	return strings.Join(lines, "\n") + "\n"
 }
 
 var (

@@ -158,7 +158,7 @@ func (p *Pile) read(name string, file io.Reader, limit contest.Bytes, depth int)
 
 func (p *Pile) readZIP(name string, content []byte, depth int) (found []view.HandIn, _ error) {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil {
+	if err != nil || overlaps(archive, len(content)) {
 		return unreadable(name, "This ZIP is damaged or cut short."), nil
 	}
 	for _, member := range archive.File {
@@ -182,6 +182,18 @@ func (p *Pile) readZIP(name string, content []byte, depth int) (found []view.Han
 		found = append(found, more...)
 	}
 	return found, nil
+}
+
+// overlaps reports whether a ZIP's files share their bytes, which would make little input much work.
+func overlaps(archive *zip.Reader, size int) bool {
+	left := uint64(size)
+	for _, member := range archive.File {
+		if member.CompressedSize64 > left {
+			return true
+		}
+		left -= member.CompressedSize64
+	}
+	return false
 }
 
 func (p *Pile) readText(name string, content []byte, depth int) (found []view.HandIn, _ error) {

@@ -156,6 +156,19 @@ func TestOneHugeFileDoesNotStopTheCheck(t *testing.T) {
 	}
 }
 
+func TestFilesThatShareTheirBytesAreNotUnpacked(t *testing.T) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, name := range []string{"a", "b"} {
+		_, err := archive.CreateRaw(&zip.FileHeader{Name: name, CompressedSize64: 120, UncompressedSize64: 120})
+		must(t, err)
+	}
+	must(t, archive.Close())
+	if found := find(t, "all.zip", packed.String()); len(found) != 1 || found[0].Path != "all.zip" || found[0].Status != view.Unreadable {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestTooManyReceiptsAreRefused(t *testing.T) {
 	var pile export.Pile
 	for i := range 201 {

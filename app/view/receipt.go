@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 )
 
 // Receipt is a signed statement of one result. Its fields are the very words
@@ -46,7 +47,7 @@ const (
 )
 
 // Counts reports whether nothing bars a submission from the leaderboard, though
-// a freeze or its ticket's better result may leave it without a rank.
+// its rank may be withheld for now, or go to its ticket's better result.
 func (p Placing) Counts() bool {
-	return p.Unranked == "" || p.Unranked == Pending || p.Unranked == Superseded
+	return !slices.Contains([]Unranked{Hidden, Withdrawn, Archived, Late, Trial}, p.Unranked)
 }
