@@ -16,17 +16,19 @@
     offline.hidden = true;
     watchdog = setTimeout(() => connection?.reader?.cancel(), 35000);
   };
+  // A page that is gone, or whose sign-in has ended, says so itself when loaded again.
+  const refused = (status) => ([401, 404].includes(status) ? location.reload() : lost());
   const on = (name, handler) => stream.addEventListener(name, handler);
 
   on("htmx:sse:after:connection", (event) => (connection = event.detail.connection));
   on("htmx:sse:before:connection", (event) => event.detail.connection.attempt && lost());
-  on("htmx:sse:error", (event) => ([401, 404].includes(event.detail.status) ? location.reload() : lost()));
+  on("htmx:sse:error", (event) => refused(event.detail.status));
   on("clock", alive);
   on("reload", () => location.reload());
   // htmx reconnects by itself, but only a stream that has once been open.
-  on("htmx:finally:request", () => {
+  on("htmx:finally:request", (event) => {
     if (connection) return;
-    lost();
+    refused(event.detail.ctx.response?.status);
     setTimeout(() => htmx.trigger(stream, "retry"), 2000);
   });
 })();
