@@ -66,7 +66,7 @@ func addFiles(c *fiber.Ctx, pile *export.Pile) error {
 	}
 	for form := multipart.NewReader(body, boundary); ; {
 		part, err := form.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut short
+		if err == io.EOF { // a wrapped EOF means that the form was cut short
 			return nil
 		}
 		if err != nil {

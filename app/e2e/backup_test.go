@@ -70,7 +70,7 @@ func TestADownloadedBackupIsWholeWhileUploadsArrive(t *testing.T) {
 	elsewhere := &rig.Arena{Folder: rig.NewFolder(t, rig.Shell("sat")).Write("b.db", backup)}
 	said, _ := beside(t, elsewhere, 0, "restore", filepath.Join(elsewhere.Dir, "b.db"))
 	rig.Lacks(t, said, "was there")
-	b := elsewhere.Folder.Start()
+	b := elsewhere.Start()
 	b.Act("/queue/resume")
 	rig.Equal(t, "the waiting upload's score", b.Await(first).Score, 1)
 }
