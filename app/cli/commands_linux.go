@@ -5,6 +5,7 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Run the arena."`
 	Init     initCommand     `cmd:"" help:"Write a working contest to edit."`
 	Check    checkCommand    `cmd:"" help:"Validate and rehearse the contests."`
+	Doctor   doctorCommand   `cmd:"" help:"Test this machine's confinement and timing, and say how to mend it."`
 	Submit   submitCommand   `cmd:"" help:"Upload a solution and follow it live."`
 	Staff    staffCommand    `cmd:"" help:"Manage the staff's tokens."`
 	Receipts receiptsCommand `cmd:"" help:"Check the receipts that students have handed in, and print a CSV."`

@@ -25,7 +25,11 @@ type dataFlag struct {
 // sandboxFlags are shared by the commands that run students' code.
 type sandboxFlags struct {
 	Unconfined bool `help:"Start although confinement is not whole. Only for code that you trust."`
-	JobCPUs    int  `name:"job-cpus" env:"FLAVIUM_JOB_CPUS" placeholder:"N" help:"How many CPUs timed runs get to themselves (default: all but one; -1 reserves none)."`
+	cpusFlag
+}
+
+type cpusFlag struct {
+	JobCPUs int `name:"job-cpus" env:"FLAVIUM_JOB_CPUS" placeholder:"N" help:"How many CPUs timed runs get to themselves (default: all but one; -1 reserves none)."`
 }
 
 // open returns a sandbox that is fit for strangers' code, unless staff have said that it need not be.

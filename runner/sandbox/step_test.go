@@ -3,7 +3,6 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -173,13 +172,7 @@ func testTimeAndOutput(t *testing.T, s *Sandbox) {
 // sleeper returns a command that sleeps, and a test for whether it is running.
 func sleeper() (command string, running func() bool) {
 	seconds := fmt.Sprintf("60.%d%d", os.Getpid(), time.Now().Nanosecond())
-	return "sleep " + seconds, func() bool {
-		paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-		return slices.ContainsFunc(paths, func(path string) bool {
-			line, _ := os.ReadFile(path)
-			return bytes.Equal(line, []byte("sleep\x00"+seconds+"\x00"))
-		})
-	}
+	return "sleep " + seconds, func() bool { return isSleeping(seconds) }
 }
 
 // eventually waits for a change that sends no event.
