@@ -56,11 +56,15 @@ func (s *isolatedSite) mountOverlay(lower, scratch, target string) error {
 // tryOverlay tests that overlays work in full. In a user namespace before Linux
 // 6.6 they mount, but cannot replace a folder.
 func (s *isolatedSite) tryOverlay() error {
-	const dir = privateDir
+	const dir = privateDir + "/trial" // an overlay refuses layers on an unbindable mount
+	if err := s.openWorkspace(openRequest{Dir: dir}); err != nil {
+		return err
+	}
+	defer s.closeWorkspace(dir) //nolint:errcheck // it holds a few empty folders
 	if err := cmp.Or(makeDirs(dir, -1, "lower", "lower/d", "work", "overlay", "both"), s.mountOverlay(dir+"/lower", dir, dir+"/both")); err != nil {
 		return err
 	}
-	return cmp.Or(os.Remove(dir+"/both/d"), os.Mkdir(dir+"/both/d", 0o755), unix.Unmount(dir+"/both", unix.MNT_DETACH))
+	return cmp.Or(os.Remove(dir+"/both/d"), os.Mkdir(dir+"/both/d", 0o755))
 }
 
 func (s *isolatedSite) openWorkspace(req openRequest) error {
