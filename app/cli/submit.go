@@ -64,6 +64,9 @@ func (c submitCommand) submit(ctx context.Context, printer *submitPrinter) (none
 		return none, fmt.Errorf("%s is a folder; name the one file that holds your solution", c.File)
 	}
 	target, err := client.Find(ctx, page)
+	if ctx.Err() != nil {
+		return none, errors.New("stopped before anything was uploaded")
+	}
 	if err != nil {
 		return none, err
 	}
