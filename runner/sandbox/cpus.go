@@ -86,7 +86,7 @@ func moveProcess(cpus unix.CPUSet) error {
 		}
 		for _, thread := range threads {
 			id := int(number(thread.Name()))
-			if err := unix.SchedSetaffinity(id, &cpus); err != nil && err != unix.ESRCH { //nolint:errorlint // a bare errno
+			if err := unix.SchedSetaffinity(id, &cpus); err != nil && err != unix.ESRCH {
 				return err
 			}
 			moved[id] = true

@@ -145,9 +145,9 @@ func (h *helper) open(req openRequest) {
 	err := h.site.openWorkspace(req)
 	if err == nil {
 		dir, err = openFile(req.Dir, unix.O_DIRECTORY)
-		defer dir.Close()
 	}
 	h.answer(reply{}, err, dir)
+	dir.Close()
 }
 
 func (h *helper) prepare() { h.spare <- h.newCell() }
