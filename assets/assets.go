@@ -19,9 +19,11 @@ var sources embed.FS
 // bundles names each served file and the sources that are joined to make it.
 var bundles = map[string][]string{
 	"arena.css":                      {"static/base.css", "static/leaderboard.css", "static/contest.css", "static/result.css", "static/chart.css"},
-	"arena.js":                       {"npm/htmx.min.js", "npm/hx-sse.min.js", "static/live.js", "static/page.js", "static/student.js"},
+	"arena.js":                       {"npm/htmx.min.js", "npm/hx-sse.min.js", "static/live.js", "static/page.js", "static/student.js", "static/clicker.js"},
 	"admin.css":                      {"static/admin.css"},
 	"receipts.js":                    {"static/receipts.js"},
+	"projector.css":                  {"static/projector.css", "static/reveal.css"},
+	"projector.js":                   {"static/projector.js"},
 	"mark.svg":                       {"static/mark.svg"},
 	"archivo-latin-800-normal.woff2": {"npm/archivo-latin-800-normal.woff2"},
 }

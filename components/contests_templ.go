@@ -144,7 +144,7 @@ func Teasers(teasers []Teaser) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, row := range teaser.Top.Rows {
-				if row.Rank > 0 {
+				if row.Rank > 0 && !row.Failed() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<li class=\"row\"><span class=\"figure\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -88,6 +88,8 @@ func unrankedName(ctx context.Context, placing view.Placing) string {
 	switch placing.Unranked {
 	case view.Pending:
 		return t(ctx, "The leaderboard is frozen. Your rank stays secret until it is revealed.")
+	case view.Contending:
+		return t(ctx, "You are in the top %d. Your place appears here the moment it is revealed.", placing.Contenders)
 	case view.Superseded:
 		return t(ctx, "Your ticket has a better result, and that one holds your row.")
 	case view.Hidden:
@@ -136,5 +138,9 @@ func rowID(row view.Row) string {
 	if row.Rank == 0 {
 		return "baseline-" + strconv.FormatInt(row.ID, 10)
 	}
-	return "row-" + strings.ReplaceAll(strings.ToLower(row.Pseudonym), " ", "-")
+	return pseudonymID(row.Pseudonym)
+}
+
+func pseudonymID(pseudonym string) string {
+	return "row-" + strings.ReplaceAll(strings.ToLower(pseudonym), " ", "-")
 }

@@ -31,6 +31,7 @@ type Params struct {
 	Name        string  `json:"name" form:"name"`
 	Minutes     int32   `json:"minutes" form:"minutes"`
 	Count       int     `json:"count" form:"count"`
+	Step        *int    `json:"step" form:"step"`
 }
 
 // Done says what an action did.
@@ -38,6 +39,7 @@ type Done struct {
 	Message string `json:"message"`
 	Count   *int   `json:"count,omitempty"`
 	ID      int64  `json:"id,omitempty"`
+	Step    *int   `json:"step,omitempty"`
 }
 
 // Actions returns all actions.
@@ -72,7 +74,7 @@ func Actions() []Action {
 			return Done{Message: "The contest is extended."}, s.Extend(p.Contest, time.Duration(p.Minutes)*time.Minute)
 		}},
 		onContest("/contests/:contest/freeze", (*arena.Staff).Freeze, "The leaderboard is frozen."),
-		onContest("/contests/:contest/unfreeze", (*arena.Staff).Unfreeze, "The true leaderboard is public."),
+		onContest("/contests/:contest/unfreeze", (*arena.Staff).Unfreeze, "The freeze is lifted."),
 		onContest("/contests/:contest/follow-schedule", (*arena.Staff).FollowSchedule, "The configured dates apply again."),
 		onMany("/contests/:contest/cancel-waiting", (*arena.Staff).CancelWaiting, "Cancelled: %d."),
 		onMany("/contests/:contest/retry-errors", (*arena.Staff).RetryErrors, "Queued again: %d."),
@@ -81,6 +83,14 @@ func Actions() []Action {
 		onContest("/contests/:contest/rejudge/discard", (*arena.Staff).DiscardRejudge, "The rejudge is discarded."),
 		onMany("/contests/:contest/outdated/keep", (*arena.Staff).KeepOutdated, "Older results kept: %d."),
 		onMany("/contests/:contest/outdated/archive", (*arena.Staff).ArchiveOutdated, "Older results archived: %d."),
+		{"/contests/:contest/final", startFinal},
+		onMany("/contests/:contest/final/retry", (*arena.Staff).RetryFinal, "Finalists queued again: %d."),
+		onContest("/contests/:contest/final/discard", (*arena.Staff).DiscardFinal, "The final is discarded."),
+		{"/contests/:contest/reveal", startReveal},
+		{"/contests/:contest/reveal/next", stepReveal(1)},
+		{"/contests/:contest/reveal/back", stepReveal(-1)},
+		onContest("/contests/:contest/reveal/end", (*arena.Staff).EndReveal, "The projectors show the leaderboard again."),
+		onContest("/contests/:contest/publish", (*arena.Staff).Publish, "The final leaderboard is public."),
 		{"/contests/:contest/tickets/revoke", func(s *arena.Staff, p Params) (Done, error) {
 			return Done{Message: "The ticket is revoked. Its results stay."}, s.RevokeTicket(p.Contest, p.Ticket)
 		}},

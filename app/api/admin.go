@@ -74,6 +74,7 @@ type record struct {
 	Cause      *string        `json:"cause"`
 	Rank       *int           `json:"rank"`
 	Unranked   *view.Unranked `json:"unranked"`
+	Final      *finalResult   `json:"final"`
 	Worker     *string        `json:"worker"`
 	Revision   *string        `json:"revision"`
 	Outdated   bool           `json:"outdated"`
@@ -86,6 +87,7 @@ func wireRecord(r view.Record) record {
 		result: wireResult(r.Result), Cause: when(r.Result.Cause != "", r.Result.Cause),
 		Rank: when(r.Placing.Rank > 0, r.Placing.Rank), Unranked: when(r.Placing.Unranked != "", r.Placing.Unranked),
 		Worker: when(r.Worker != "", r.Worker), Revision: when(r.Revision != "", r.Revision), Outdated: r.Outdated, UploadKept: r.HasUpload,
+		Final: wireFinal(r.Placing.Final),
 	}
 }
 

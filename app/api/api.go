@@ -51,6 +51,7 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
 	admin.Get("/submissions/:number", s.staff(s.dossier))
 	admin.Get("/contests/:contest/leaderboard", s.staff(s.trueLeaderboard))
 	admin.Get("/contests/:contest/rejudge", s.staff(s.rejudge))
+	admin.Get("/contests/:contest/finale", s.staff(s.finale))
 	admin.Post("/contests/:contest/tickets", s.staff(s.issueTickets))
 	admin.Post(ReceiptsPath, s.staff(checkReceipts))
 	for _, download := range Downloads(a) {

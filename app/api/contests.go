@@ -54,18 +54,22 @@ type leaderboard struct {
 	Entries   []entry `json:"entries"`
 	Baselines []entry `json:"baselines"`
 	Pending   int     `json:"pending"`
+	// Withheld counts the first places, which a reveal has not come to and Entries lacks.
+	Withheld int `json:"withheld"`
 }
 
 type entry struct {
 	Rank      *int            `json:"rank"`
 	Pseudonym string          `json:"pseudonym"`
-	Score     float64         `json:"score"`
-	TimeMS    float64         `json:"time_ms"`
-	FastestMS float64         `json:"fastest_ms"`
-	SlowestMS float64         `json:"slowest_ms"`
+	Score     *float64        `json:"score"`
+	TimeMS    *float64        `json:"time_ms"`
+	FastestMS *float64        `json:"fastest_ms"`
+	SlowestMS *float64        `json:"slowest_ms"`
 	Runs      int             `json:"runs"`
 	TooClose  bool            `json:"too_close"`
 	Metrics   contest.Metrics `json:"metrics"`
+	// Final is a finalist's verdict in the final, which the figures are then from.
+	Final *contest.Verdict `json:"final"`
 }
 
 func (s *server) leaderboard(c *fiber.Ctx) error { return s.sendLeaderboard(c, s.arena.Leaderboard) }
@@ -83,17 +87,22 @@ func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID string, offse
 	if err != nil {
 		return err
 	}
-	answer := leaderboard{Total: board.Total, Entries: []entry{}, Baselines: []entry{}, Pending: board.PendingTotal}
+	answer := leaderboard{Total: board.Total, Entries: []entry{}, Baselines: []entry{}, Pending: board.PendingTotal, Withheld: len(board.Contenders)}
 	for _, row := range board.Rows {
 		list := &answer.Entries
 		if row.Rank == 0 {
 			list = &answer.Baselines
 		}
-		*list = append(*list, entry{
-			Rank: when(row.Rank > 0, row.Rank), Pseudonym: row.Pseudonym, Score: row.Score, TimeMS: contest.Milliseconds(row.Time),
-			FastestMS: contest.Milliseconds(row.Spread.Fastest), SlowestMS: contest.Milliseconds(row.Spread.Slowest),
+		ms := func(d time.Duration) *float64 { return when(!row.Failed(), contest.Milliseconds(d)) }
+		wired := entry{
+			Rank: when(row.Rank > 0, row.Rank), Pseudonym: row.Pseudonym, Score: when(!row.Failed(), row.Score), TimeMS: ms(row.Time),
+			FastestMS: ms(row.Spread.Fastest), SlowestMS: ms(row.Spread.Slowest),
 			Runs: row.Spread.Runs, TooClose: row.TooClose, Metrics: described.Published(row.Metrics),
-		})
+		}
+		if row.Final != nil {
+			wired.Final = &row.Final.Verdict
+		}
+		*list = append(*list, wired)
 	}
 	return c.JSON(answer)
 }

@@ -24,6 +24,7 @@ type submission struct {
 	Rank      *int           `json:"rank"`
 	RankOf    *int           `json:"rank_of"`
 	Unranked  *view.Unranked `json:"unranked"`
+	Final     *finalResult   `json:"final"`
 	Stdout    *string        `json:"stdout"`
 	Stderr    *string        `json:"stderr"`
 	Instances []instance     `json:"instances"`
@@ -87,6 +88,7 @@ func wireSubmissionAt(address string, v view.Submission) submission {
 		Step: when(v.State == contest.Running, wireStep(v.Step)), result: wireResult(v.Result),
 		Rank: when(v.Placing.Rank > 0, v.Placing.Rank), RankOf: when(v.Placing.Rank > 0, v.Placing.Of),
 		Unranked: when(v.Placing.Unranked != "", v.Placing.Unranked),
+		Final:    wireFinal(v.Placing.Final),
 	}
 }
 

@@ -23,12 +23,22 @@ func (a *Arena) Leaderboard(contestID string, offset, limit int) (view.Leaderboa
 	if s.dates.Phase(a.now()) == contest.Upcoming {
 		return view.Leaderboard{}, nil
 	}
-	board := s.stretch(s.public, offset, limit)
-	board.PendingTotal = len(s.pending)
-	for _, pending := range slices.Backward(s.pending[max(len(s.pending)-pendingShown, 0):]) {
+	return s.publicStretch(offset, limit), nil
+}
+
+func (b *boards) publicStretch(offset, limit int) view.Leaderboard {
+	board := b.stretch(b.public, offset, limit)
+	if board.Revealing = b.reveal.Begun(); board.Revealing {
+		for _, c := range b.contenders {
+			board.Contenders = append(board.Contenders, c.Contender)
+		}
+		return board
+	}
+	board.PendingTotal = len(b.pending)
+	for _, pending := range slices.Backward(b.pending[max(len(b.pending)-pendingShown, 0):]) {
 		board.Pending = append(board.Pending, pending.pseudonym)
 	}
-	return board, nil
+	return board
 }
 
 // Leaderboard returns a stretch of the true leaderboard, frozen or not.
@@ -42,13 +52,22 @@ func (s *Staff) Leaderboard(contestID string, offset, limit int) (view.Leaderboa
 	return standings.stretch(standings.truth, offset, limit), nil
 }
 
+// withheld counts the places above a board's first row, which a reveal has not come to yet.
+func (b *boards) withheld(board *rank.Board) int {
+	if board != b.public {
+		return 0
+	}
+	return len(b.contenders)
+}
+
 func (b *boards) stretch(board *rank.Board, offset, limit int) view.Leaderboard {
-	total := len(board.Rows())
+	withheld := b.withheld(board)
+	total := withheld + len(board.Rows())
 	offset = min(offset, total)
 	stretch := view.Leaderboard{Total: total, Offset: offset}
-	baselines := slices.DeleteFunc(slices.Clone(b.baselines), func(e *contest.Entry) bool { return board.Ahead(e) < offset })
-	for i := offset; i < offset+min(limit, total-offset); i++ {
-		for len(baselines) > 0 && board.Ahead(baselines[0]) <= i {
+	baselines := slices.DeleteFunc(slices.Clone(b.baselines), func(e *contest.Entry) bool { return withheld+board.Ahead(e) < offset })
+	for i := max(offset, withheld); i < offset+min(limit, total-offset); i++ {
+		for len(baselines) > 0 && withheld+board.Ahead(baselines[0]) <= i {
 			stretch.Rows, baselines = append(stretch.Rows, view.Row{Entry: baselines[0]}), baselines[1:]
 		}
 		stretch.Rows = append(stretch.Rows, b.row(board, i+1))
@@ -60,19 +79,37 @@ func (b *boards) stretch(board *rank.Board, offset, limit int) view.Leaderboard 
 }
 
 func (b *boards) row(board *rank.Board, place int) view.Row {
-	entry := board.Rows()[place-1]
-	row := view.Row{Entry: entry, Rank: place, Outdated: b.isOutdated(entry.Revision)}
-	row.TooClose = place > 1 && rank.TooClose(b.contest.Kit.Order, board.Rows()[place-2], entry)
-	if entry.Ticket != 0 && board == b.public {
+	i := place - 1 - b.withheld(board)
+	entry := board.Rows()[i]
+	row := view.Row{Entry: entry, Rank: place, Outdated: entry.Final == nil && b.isOutdated(entry.Revision)}
+	row.TooClose = i > 0 && rank.TooClose(b.contest.Kit.Order, board.Rows()[i-1], entry)
+	if entry.Ticket != 0 && board == b.before {
 		row.Pending = b.pendingByTicket[entry.Ticket]
 	}
 	return row
 }
 
+// rowBefore returns the row that an entry's holder had before a reveal, or the zero Row.
+func (b *boards) rowBefore(entry *contest.Entry) view.Row {
+	if place := b.before.Rank(b.before.RowOf(b.entryOn(b.before, entry.ID))); place > 0 {
+		return b.row(b.before, place)
+	}
+	return view.Row{}
+}
+
+// leader returns who the public knows to be first, or nil.
+func (b *boards) leader() *contest.Entry {
+	if rows := b.public.Rows(); len(rows) > 0 && len(b.contenders) == 0 {
+		return rows[0]
+	}
+	return nil
+}
+
 // placing says where a submission stands on one of the boards.
 func (b *boards) placing(board *rank.Board, s store.Submission) view.Placing {
-	placing := view.Placing{Of: len(board.Rows())}
-	entry := b.entries[s.ID]
+	withheld := b.withheld(board)
+	placing := view.Placing{Of: withheld + len(board.Rows())}
+	entry := b.entryOn(board, s.ID)
 	switch uploaded := s.UploadedAt.Time(); {
 	case s.HiddenReason != "":
 		placing.Unranked, placing.Reason = view.Hidden, s.HiddenReason
@@ -85,14 +122,19 @@ func (b *boards) placing(board *rank.Board, s store.Submission) view.Placing {
 		placing.Unranked = view.Archived
 	case !b.dates.Counts(uploaded):
 		placing.Unranked = view.Late
-	case board == b.public && b.dates.Frozen(uploaded):
+	case board == b.before && b.dates.Frozen(uploaded):
 		placing.Unranked = view.Pending
 	case entry == nil:
+	case slices.ContainsFunc(b.contenders[:withheld], func(c contender) bool { return c.person == personOf(entry) }):
+		placing.Unranked, placing.Contenders = view.Contending, withheld
 	case board.RowOf(entry) != entry:
 		placing.Unranked = view.Superseded
 	default:
-		placing.Rank = board.Rank(entry)
+		placing.Rank = withheld + board.Rank(entry)
 		placing.Percentile = rank.Percentile(placing.Rank, placing.Of)
+		if entry.Final != nil {
+			placing.Final = entry
+		}
 	}
 	return placing
 }
@@ -101,7 +143,7 @@ func (b *boards) placing(board *rank.Board, s store.Submission) view.Placing {
 func (s *standings) bar() *contest.Standing {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if rows, top := s.public.Rows(), s.contest.Timing.Top; top > 0 && len(rows) >= top {
+	if rows, top := s.before.Rows(), s.contest.Timing.Top; top > 0 && len(rows) >= top && rows[top-1].Final == nil {
 		return &rows[top-1].Standing
 	}
 	return nil

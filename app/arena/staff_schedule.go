@@ -20,7 +20,11 @@ func (s *Staff) reschedule(contestID, action string, change func(c view.Contest,
 	if err != nil {
 		return err
 	}
-	if err := change(a.describe(standings), &overrides, a.now()); err != nil {
+	c, now := a.describe(standings), a.now()
+	if err := change(c, &overrides, now); err != nil {
+		return err
+	}
+	if err := standings.mayReschedule(c.Schedule.With(overrides).Phase(now)); err != nil {
 		return err
 	}
 	if err := a.store.SetOverrides(contestID, overrides); err != nil {
@@ -93,14 +97,19 @@ func (s *Staff) Freeze(contestID string) error {
 	})
 }
 
-// Unfreeze publishes the true leaderboard. A configured freeze that is still to come stays due.
+// Unfreeze publishes the contest's results, but not those of a final.
 func (s *Staff) Unfreeze(contestID string) error {
 	return s.reschedule(contestID, "unfreeze", func(c view.Contest, o *contest.Overrides, now time.Time) error {
-		if o.Freezes = nil; c.Schedule.Frozen(now) {
-			o.Freezes = &time.Time{}
-		}
+		thaw(c.Contest, o, now)
 		return nil
 	})
+}
+
+// thaw ends a freeze. A configured one that is still to come stays due.
+func thaw(c *contest.Contest, o *contest.Overrides, now time.Time) {
+	if o.Freezes = nil; c.Schedule.Frozen(now) {
+		o.Freezes = &time.Time{}
+	}
 }
 
 // FollowSchedule drops the dates set by hand, so that the configured ones apply again.

@@ -185,10 +185,7 @@ func (w *Watch) rivals() (leader *contest.Entry, baselines []*contest.Entry) {
 	s := w.standings
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if rows := s.public.Rows(); len(rows) > 0 {
-		leader = rows[0]
-	}
-	return leader, slices.Clone(s.baselines)
+	return s.leader(), slices.Clone(s.baselines)
 }
 
 // Comparison sets the submission, which must have scored, beside the public leader and the baselines.

@@ -39,4 +39,16 @@ type Entry struct {
 	Memory   Bytes
 	Metrics  Metrics
 	Revision string // the newest under which it stands
+	// Final is set for a finalist. All the figures above are then the final's.
+	Final *FinalResult
 }
+
+// FinalResult is what a finalist's entry has beside its figures.
+type FinalResult struct {
+	Verdict    Verdict
+	Job        int64    // the run whose time counts
+	Qualifying Standing // its result in the contest
+}
+
+// Failed reports whether the entry is a finalist's that did not score in the final, and so has no figures.
+func (e *Entry) Failed() bool { return e.Final != nil && e.Final.Verdict != Scored }

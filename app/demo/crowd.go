@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"flavium/app/arena"
@@ -19,20 +21,37 @@ const (
 	eagerUploads = 240
 	eagerPause   = 300 * time.Millisecond
 	calmPause    = 15 * time.Second
+	// yieldingPause leaves room for the finale, whose final would wait behind an eager crowd.
+	yieldingPause = 5 * time.Second
 )
 
 // Crowd uploads the examples' solutions through the real pipeline until the
 // context ends. Like a class, it starts with poor ones and gets better.
+// It also plays the finale, until that is ready for its reveal.
 func Crowd(ctx context.Context, a *arena.Arena, chosen []examples.Example) {
+	var finale sync.WaitGroup
+	defer finale.Wait()
+	var yielding atomic.Bool
+	if example, ok := finaleOf(chosen); ok {
+		yielding.Store(true)
+		finale.Go(func() {
+			defer yielding.Store(false)
+			if err := playFinale(ctx, a, example); err == nil {
+				slog.Info("the finale is ready for its reveal", "page", "/admin/contests/"+FinaleID+"/finale")
+			} else if ctx.Err() == nil {
+				slog.Warn("the finale is left as it is", "reason", err)
+			}
+		})
+	}
 	for uploads := 0; ; {
 		pause := eagerPause
 		if uploads >= eagerUploads {
 			pause = calmPause
+		} else if uploads > 0 && yielding.Load() {
+			pause = yieldingPause
 		}
-		select {
-		case <-ctx.Done():
+		if rest(ctx, pause) != nil {
 			return
-		case <-time.After(pause):
 		}
 		waiting := 0
 		for _, c := range a.Contests() {

@@ -21,11 +21,18 @@ func Write(dir string, chosen []examples.Example) (string, error) {
 	}
 	var all configuration
 	for _, example := range chosen {
-		tenant, err := writeExample(dir, example)
+		tenant, err := writeExample(filepath.Join(dir, example.ID), example)
 		if err != nil {
 			return "", fmt.Errorf("write the example %s: %w", example.ID, err)
 		}
-		all.Tenants = append(all.Tenants, tenant)
+		all.Tenants = append(all.Tenants, movePaths(tenant, example.ID))
+	}
+	if example, ok := finaleOf(chosen); ok {
+		tenant, err := writeExample(filepath.Join(dir, FinaleID), example)
+		if err != nil {
+			return "", fmt.Errorf("write the finale: %w", err)
+		}
+		all.Tenants = append(all.Tenants, movePaths(withFinal(tenant), FinaleID))
 	}
 	text, err := yaml.MarshalWithOptions(all, yaml.UseLiteralStyleIfMultiline(true))
 	if err != nil {
@@ -40,10 +47,10 @@ type configuration struct {
 }
 
 func writeExample(dir string, example examples.Example) (yaml.MapSlice, error) {
-	if err := example.Write(filepath.Join(dir, example.ID)); err != nil {
+	if err := example.Write(dir); err != nil {
 		return nil, err
 	}
-	text, err := os.ReadFile(filepath.Join(dir, example.ID, "config.yaml"))
+	text, err := os.ReadFile(filepath.Join(dir, "config.yaml"))
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +58,13 @@ func writeExample(dir string, example examples.Example) (yaml.MapSlice, error) {
 	if err := yaml.UnmarshalWithOptions(text, &own, yaml.UseOrderedMap()); err != nil {
 		return nil, err
 	}
-	movePaths(own.Tenants[0], example.ID)
 	return own.Tenants[0], nil
 }
 
 var pathKeys = []string{"starter", "resetScript", "runScript", "checkScript", "instances", "finalInstances", "workFolder", "file"}
 
 // movePaths makes a contest's paths relative to the folder above its own.
-func movePaths(settings yaml.MapSlice, folder string) {
+func movePaths(settings yaml.MapSlice, folder string) yaml.MapSlice {
 	for i, setting := range settings {
 		switch value := setting.Value.(type) {
 		case string:
@@ -73,4 +79,5 @@ func movePaths(settings yaml.MapSlice, folder string) {
 			}
 		}
 	}
+	return settings
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
@@ -18,6 +19,10 @@ func Results(w io.Writer, results view.Results, dialect Dialect) error {
 	for _, column := range results.Contest.Columns {
 		headings = append(headings, "metric_"+column.Key)
 	}
+	withFinal := slices.ContainsFunc(results.Records, func(r view.Record) bool { return r.Placing.Final != nil })
+	if withFinal {
+		headings = append(headings, "final_verdict", "final_score", "final_time_ms")
+	}
 	t := newTable(dialect, headings...)
 	for _, record := range results.Records {
 		r, scored := record.Result, record.Result.Verdict == contest.Scored
@@ -31,6 +36,11 @@ func Results(w io.Writer, results view.Results, dialect Dialect) error {
 		for _, column := range results.Contest.Columns {
 			value, has := r.Metrics[column.Key]
 			row = append(row, decimal(contest.RoundScore(value)).only(has))
+		}
+		if final := record.Placing.Final; final != nil {
+			row = append(row, text(final.Final.Verdict), decimal(final.Score).only(!final.Failed()), milliseconds(final.Time).only(!final.Failed()))
+		} else if withFinal {
+			row = append(row, cell{}, cell{}, cell{})
 		}
 		t.add(row...)
 	}

@@ -32,10 +32,22 @@ func New(order contest.Order, entries []*contest.Entry) *Board {
 }
 
 // compare orders by score, then time, then the earlier upload. No two entries tie.
+// Finalists come first, and those of them who failed keep the order of the contest.
 func (b *Board) compare(x, y *contest.Entry) int {
-	if c := b.order.Compare(x.Standing, y.Standing); c != 0 {
+	if c := cmp.Compare(tier(x), tier(y)); c != 0 {
 		return c
 	}
+	c := b.order.Compare(x.Standing, y.Standing)
+	if x.Failed() {
+		c = b.order.Compare(x.Final.Qualifying, y.Final.Qualifying)
+	}
+	if c != 0 {
+		return c
+	}
+	return byUpload(x, y)
+}
+
+func byUpload(x, y *contest.Entry) int {
 	return cmp.Or(x.Uploaded.Compare(y.Uploaded), cmp.Compare(x.ID, y.ID))
 }
 
@@ -99,7 +111,7 @@ func (b *Board) Ahead(entry *contest.Entry) int {
 
 // TooClose reports whether only time parts two entries, and their measurements overlap.
 func TooClose(order contest.Order, ahead, behind *contest.Entry) bool {
-	return order.CompareScores(ahead.Standing, behind.Standing) == 0 &&
+	return tier(ahead) == tier(behind) && order.CompareScores(ahead.Standing, behind.Standing) == 0 &&
 		max(ahead.Spread.Runs, behind.Spread.Runs) > 1 &&
 		ahead.Spread.Slowest >= behind.Spread.Fastest
 }

@@ -42,6 +42,16 @@ type Leaderboard struct {
 	// Pending names the latest uploads since the freeze, whatever became of them.
 	Pending      []string
 	PendingTotal int
+	// Revealing is set while a reveal has taken the freeze's place. Rows then lack
+	// the places that are still to come, and Contenders names who will take them.
+	Revealing  bool
+	Contenders []Contender
+}
+
+// Contender is a row of the top whose place a reveal has not come to yet.
+type Contender struct {
+	Pseudonym string
+	Before    Row // what the public saw of it before the reveal; Entry is nil if nothing
 }
 
 // Row is one line of a leaderboard.

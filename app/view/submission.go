@@ -40,6 +40,9 @@ type Placing struct {
 	Percentile int
 	Unranked   Unranked
 	Reason     string // given by staff, if hidden
+	Contenders int    // how many contend, itself included
+	// Final is its entry with the results of the final, if that is what it ranks by.
+	Final *contest.Entry
 }
 
 // Unranked says why a submission has no rank even if it scored.
@@ -48,6 +51,7 @@ type Unranked string
 // The reasons.
 const (
 	Pending    Unranked = "pending"    // uploaded during the freeze
+	Contending Unranked = "contending" // in the top, and the reveal has not come to it yet
 	Superseded Unranked = "superseded" // its ticket has a better one
 	Hidden     Unranked = "hidden"
 	Withdrawn  Unranked = "withdrawn"

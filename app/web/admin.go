@@ -27,6 +27,8 @@ func (s *server) mountAdmin(admin fiber.Router) {
 	admin.Post("/staff", s.staff(s.addStaff))
 	admin.Get("/contests/:contest", s.staff(s.contestOverview))
 	admin.Get("/contests/:contest/results", s.staff(s.contestResults))
+	admin.Get("/contests/:contest/finale", s.staff(s.contestFinale))
+	admin.Get("/contests/:contest/rehearsal", s.staff(s.rehearsal))
 	admin.Get("/contests/:contest/tickets", s.staff(s.contestTickets))
 	admin.Post("/contests/:contest/tickets", s.staff(s.issueTickets))
 	admin.Get("/contests/:contest/data", s.staff(s.contestData))

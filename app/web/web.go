@@ -22,6 +22,7 @@ type server struct {
 	site  api.Site
 
 	contestPages cache[contestKey, arena.Stamp, contestParts]
+	projectors   projectors
 	teasers      cache[components.Viewer, string, fragment]
 	samples      cache[string, string, []byte]
 }
@@ -51,6 +52,8 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site) *fiber.App {
 
 	app.Get("/:contest", s.contestPage)
 	app.Get("/:contest/events", s.contestEvents)
+	app.Get("/:contest/projector", s.projectorPage)
+	app.Get("/:contest/projector/events", s.projectorEvents)
 	app.Get("/:contest/privacy", s.privacyPage)
 	app.Get("/:contest/starter", s.starter)
 	app.Get("/:contest/samples.zip", s.sampleArchive)

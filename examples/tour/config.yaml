@@ -28,6 +28,9 @@ tenants:
     runScript: scripts/run.sh
     checkScript: checker/check.sh
     instances: instances
+    # For a final on three more maps, uploads must be kept until after it:
+    # finalInstances: final
+    # keepUploadsUntil: 2030-02-15T00:00:00Z
     scoreOrder: lowest
     limits:
       resetTime: 30s

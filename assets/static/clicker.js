@@ -1,0 +1,30 @@
+// Lets a presenter's clicker step through a reveal, on the pages that staff see.
+;(() => {
+  const moves = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
+
+  const rehearse = async (address, step) => {
+    await htmx.ajax("GET", `${address}&step=${step}`, { target: "#scene", swap: "innerMorph" });
+    const here = new URL(location);
+    here.searchParams.set("step", step);
+    history.replaceState(null, "", here);
+  };
+  // The server counts a press only if the reveal is still at the step that it was made at.
+  const press = async (clicker, step, by) => {
+    const { path, csrf } = clicker.dataset;
+    const request = { method: "POST", body: new URLSearchParams({ csrf, step }), redirect: "manual" };
+    const answer = await fetch(path + (by > 0 ? "next" : "back"), request).catch(() => null);
+    clicker.hidden = answer?.type === "opaqueredirect" || answer?.status === 409;
+  };
+
+  document.addEventListener("keydown", (event) => {
+    const clicker = document.getElementById("clicker");
+    const step = document.querySelector("[data-step]")?.dataset.step;
+    const by = moves[event.key];
+    if (!clicker || !step || !by || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.closest?.(event.key === " " ? "input, button" : "input")) return;
+    event.preventDefault();
+    if (event.repeat) return; // a key held down must not run through the winners
+    if (clicker.dataset.rehearsal) rehearse(clicker.dataset.rehearsal, Number(step) + by);
+    else press(clicker, step, by);
+  });
+})();
