@@ -3,7 +3,6 @@ package api
 import (
 	"io"
 	"log/slog"
-	"math"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -103,19 +102,14 @@ func (s *server) exportUploads(c *fiber.Ctx, staff *arena.Staff) error {
 	return c.SendStream(archive)
 }
 
-// exportArchive is made to be published, so it is drawn from what the public sees.
-func (s *server) exportArchive(c *fiber.Ctx, _ *arena.Staff) error {
-	described, err := s.arena.Contest(c.Params("contest"))
+func (s *server) exportArchive(c *fiber.Ctx, staff *arena.Staff) error {
+	archive, err := staff.Archive(c.Params("contest"))
 	if err != nil {
 		return err
 	}
-	board, err := s.arena.Leaderboard(described.ID, 0, math.MaxInt)
-	if err != nil {
-		return err
-	}
-	c.Attachment(described.ID + "-leaderboard.html")
+	c.Attachment(archive.Contest.ID + "-leaderboard.html")
 	v := components.Viewer{Language: components.MatchLanguage(c.Query("lang")), Operator: s.arena.Operator()}
-	return components.Archive(described, board, s.arena.Now()).Render(v.Context(), c)
+	return components.Archive(archive, s.arena.Now()).Render(v.Context(), c)
 }
 
 func (s *server) backup(c *fiber.Ctx, staff *arena.Staff) error {

@@ -54,6 +54,24 @@ func (s *standings) records(ids []int64) ([]view.Record, error) {
 	return records, err
 }
 
+// Archive is made to be published, so it holds only what the public sees.
+func (s *Staff) Archive(contestID string) (view.Archive, error) {
+	a := s.arena
+	standings, err := a.standings(contestID)
+	if err != nil {
+		return view.Archive{}, err
+	}
+	// Asked first, so that a board from just before the last step is not called settled.
+	archive := view.Archive{Contest: a.describe(standings)}
+	unjudged := a.unjudged(contestID)
+	standings.mu.RLock()
+	finalShown := !standings.secretFinal() || standings.reveal.Stage == contest.Podium
+	standings.mu.RUnlock()
+	archive.Board, err = a.Leaderboard(contestID, 0, math.MaxInt)
+	archive.Settled = archive.Contest.Phase == contest.Closed && !archive.Contest.Frozen && unjudged == 0 && finalShown && len(archive.Board.Contenders) == 0
+	return archive, err
+}
+
 // Uploads returns the students' uploads, where the contest has told them that it keeps those.
 func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 	results, err := s.arena.results(contestID)

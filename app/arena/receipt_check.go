@@ -129,6 +129,8 @@ func compareReceipt(h *view.HandIn, record *view.Record) {
 		h.Status, h.Note = view.Changed, fmt.Sprintf("It was judged again and now scores %s in %s.", now.Score, now.Time)
 	case placing.Unranked == view.Superseded:
 		h.Status, h.Note = view.Valid, "The rank is that of another result of its ticket."
+	case placing.Final != nil:
+		h.Status, h.Note = view.Valid, "The rank is that of the final."
 	default:
 		h.Status, h.Note = view.Valid, ""
 	}

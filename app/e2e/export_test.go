@@ -97,3 +97,39 @@ func TestTheArchiveIsWholeAndKeepsTheFreeze(t *testing.T) {
 	rig.Equal(t, "rows", strings.Count(final, `<tr id="row-`), 28)
 	rig.Lacks(t, strings.ReplaceAll(final, "url(data:", ""), "Not final", "<script", "<link", "src=", "href=", "url(", late.ID)
 }
+
+func TestExportsAndReceiptsGoByTheFinal(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Instances("sat", "checkScript: checker/check.sh", "finalInstances: final", "keepUploadsUntil: 2099-01-01T00:00:00Z"))
+	a := folder.Write("instances/1.in", "contest\n").Write("final/1.in", "final\n").
+		Write("checker/check.sh", "#!/bin/sh\ncat >\"$3/score.txt\"\nexit 42\n").Start()
+	judge := func(inContest, inFinal string) rig.Submission {
+		return a.Judge("sat", fmt.Sprintf(`if [ "$(cat)" = final ]; then %s; else %s; fi`, inFinal, inContest))
+	}
+	crashes, wins, third := judge("echo 30", "exit 1"), judge("echo 20", "echo 424.242"), judge("echo 10", "echo 999")
+	before := receiptOf(a, wins)
+	a.Act("/contests/sat/close")
+	a.Staff(http.MethodPost, "/contests/sat/final", `{"count": 2}`).Is(http.StatusOK)
+	results := func() string { return a.Staff(http.MethodGet, "/contests/sat/export.csv", "").Body }
+	rig.Eventually(t, "the final has ended", func() bool { return strings.Contains(results(), "424.242") })
+
+	rig.Equal(t, "CSV", csvColumns(t, results(), "rank", "pseudonym", "score", "final_verdict", "final_score"), []string{
+		"1 " + wins.Pseudonym + " 20 scored 424.242", "2 " + crashes.Pseudonym + " 30 no-score", "3 " + third.Pseudonym + " 10",
+	})
+	a.Staff(http.MethodGet, "/contests/sat/export.json", "").Is(http.StatusOK, `"final":{"verdict":"scored","score":424.242`)
+	rig.Equal(t, "the receipt after the final", receiptOf(a, wins), before)
+	rig.Equal(t, "the call", checkReceipts(t, a, "a", before), []string{"a valid 20 1 20"})
+	a.Write("receipt.txt", before)
+	printed, _ := beside(t, a, 0, "receipts", a.Dir+"/receipt.txt")
+	rig.Equal(t, "the command", csvColumns(t, printed, "status", "current_rank"), []string{"valid 1"})
+
+	archive := func() rig.Answer { return a.Staff(http.MethodGet, "/contests/sat/leaderboard.html", "") }
+	rig.Lacks(t, archive().Is(http.StatusOK, "Not final").Body, "424.242")
+	a.Staff(http.MethodPost, "/contests/sat/reveal", `{"count": 2}`).Is(http.StatusOK)
+	a.Act("/contests/sat/reveal/next")
+	rig.Lacks(t, archive().Is(http.StatusOK, "Not final").Body, "424.242")
+	rig.Equal(t, "the receipt during the reveal", receiptOf(a, wins), before)
+	a.Act("/contests/sat/reveal/end")
+	a.Act("/contests/sat/publish")
+	rig.Lacks(t, archive().Is(http.StatusOK, "424.242").Body, "Not final")
+}

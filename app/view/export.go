@@ -10,6 +10,13 @@ type Results struct {
 	Records []Record
 }
 
+// Archive is the whole public leaderboard.
+type Archive struct {
+	Contest Contest
+	Board   Leaderboard
+	Settled bool // the contest has closed, and no result is still to come or to be revealed
+}
+
 // Uploads are a contest's kept uploads.
 type Uploads struct {
 	Contest Contest
