@@ -22,6 +22,7 @@ import (
 	"flavium/app/store"
 	"flavium/app/view"
 	"flavium/app/web"
+	"flavium/queue/remote"
 	"flavium/runner"
 	"flavium/runner/sandbox"
 )
@@ -35,6 +36,9 @@ type Options struct {
 	AdminToken string
 	// Sandbox runs this machine's jobs. The caller has judged its confinement, and closes it.
 	Sandbox *sandbox.Sandbox
+	// Broker, if it has a URL, adds the workers that answer there.
+	Broker         remote.Broker
+	WorkerDeadline time.Duration // 0 is the default
 	// Now is the clock; nil is the real one.
 	Now func() time.Time
 }
@@ -51,6 +55,7 @@ type Server struct {
 	hub      *live.Hub
 	http     *fiber.App
 	listener net.Listener
+	fleet    *remote.Fleet // nil without a broker
 }
 
 // Open gets a server ready. Call Run next, which also releases it.
@@ -74,9 +79,16 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if s.store, err = store.Open(ctx, options.Data); err != nil {
 		return nil, err
 	}
+	var broker *view.Broker
+	if options.Broker.URL != "" {
+		if s.fleet, err = remote.Dial(options.Broker, options.WorkerDeadline); err != nil {
+			return nil, err
+		}
+		broker = s.fleet.Status()
+	}
 	confinement := options.Sandbox.Confinement()
 	s.Arena, err = arena.Open(arena.Options{
-		Store: s.store, Hub: s.hub, DataDir: options.Data, Now: options.Now, AdminToken: options.AdminToken,
+		Store: s.store, Hub: s.hub, DataDir: options.Data, Now: options.Now, AdminToken: options.AdminToken, Broker: broker,
 		Confinement: view.Confinement{Whole: confinement.Whole(), Summary: confinement.Summary()},
 		Load: func() (*config.Config, error) {
 			return config.Load(options.Config, config.Options{DataDir: options.Data, Hidden: logFiles()})
@@ -130,8 +142,12 @@ func (s *Server) Run(ctx context.Context) error {
 	})
 	parts.Go(func() { s.Arena.KeepTime(ctx) })
 	parts.Go(func() {
-		s.Arena.Work(ctx, arena.Worker{Name: "server", Evaluate: runner.New(s.options.Sandbox).Evaluate})
+		box := s.options.Sandbox
+		s.Arena.Work(ctx, arena.Worker{Name: arena.ServerWorker, Machine: box.Machine(), Evaluate: runner.New(box).Evaluate})
 	})
+	if s.fleet != nil {
+		parts.Go(func() { s.fleet.Run(ctx, s.Arena) })
+	}
 
 	<-ctx.Done()
 	s.hub.Close()
@@ -145,6 +161,9 @@ func (s *Server) Run(ctx context.Context) error {
 }
 
 func (s *Server) release() (err error) {
+	if s.fleet != nil {
+		s.fleet.Close()
+	}
 	if s.listener != nil {
 		err = s.listener.Close()
 	}

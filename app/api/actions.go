@@ -95,6 +95,11 @@ func Actions() []Action {
 			return Done{Message: "The ticket is revoked. Its results stay."}, s.RevokeTicket(p.Contest, p.Ticket)
 		}},
 
+		onWorker("/workers/:name/drain", (*arena.Staff).Drain, "It finishes its job and gets no more."),
+		onWorker("/workers/:name/undrain", (*arena.Staff).Undrain, "It gets jobs again."),
+		onWorker("/workers/:name/retry", (*arena.Staff).RetryBaselines, "It runs the baselines again."),
+		{"/contests/:contest/admit/:name", admit},
+
 		{"/submissions/:number/cancel", func(s *arena.Staff, p Params) (Done, error) { return counted("Cancelled: %d.")(s.Cancel(p.Number)) }},
 		onNumber("/submissions/:number/front", (*arena.Staff).MoveToFront, "It runs next."),
 		onNumber("/submissions/:number/retry", (*arena.Staff).Retry, "It is queued again."),
@@ -126,6 +131,7 @@ func counted(format string) func(int, error) (Done, error) {
 // Do carries the action out. What the request's path says goes before the given params.
 func (a Action) Do(c *fiber.Ctx, staff *arena.Staff, params Params) (Done, error) {
 	params.Contest, params.Number = c.Params("contest", params.Contest), Number(c)
+	params.Name = c.Params("name", params.Name)
 	return a.do(staff, params)
 }
 

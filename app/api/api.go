@@ -44,6 +44,7 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
 
 	admin := v1.Group("/admin")
 	admin.Get("/dashboard", s.staff(s.dashboard))
+	admin.Get("/workers", s.staff(s.workers))
 	admin.Get("/audit", s.staff(s.auditLog))
 	admin.Get("/staff", s.staff(s.listStaff))
 	admin.Post("/staff", s.staff(s.addStaff))

@@ -28,6 +28,7 @@ type Options struct {
 	Load        func() (*config.Config, error)
 	AdminToken  string // a valid staff token, unless empty
 	Confinement view.Confinement
+	Broker      *view.Broker // nil if the server works alone
 }
 
 // Arena runs the contests of one configuration.
@@ -35,6 +36,7 @@ type Arena struct {
 	options Options
 	store   *store.Store
 	queue   *queue.Queue
+	crew    *crew
 	now     func() time.Time
 
 	setup         atomic.Pointer[setup]
@@ -66,6 +68,9 @@ func Open(options Options) (*Arena, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.crew, err = openCrew(a.store, options.Broker); err != nil {
+		return nil, err
+	}
 	if err := a.loadAnnouncements(); err != nil {
 		return nil, err
 	}
@@ -95,7 +100,7 @@ func (a *Arena) apply(loaded *config.Config) error {
 			return fmt.Errorf("queue the baselines of %s: %w", s.id, err)
 		}
 	}
-	a.queue.Reconsider()
+	a.crew.regroup()
 	a.changedAll()
 
 	var inUse []*contest.Kit

@@ -13,7 +13,7 @@ const (
 	tailShown    = 3 << 10
 )
 
-// Dashboard returns the state of the whole arena. It makes no query.
+// Dashboard returns the state of the whole arena. It makes a query only during a final.
 func (s *Staff) Dashboard() (view.Dashboard, error) {
 	a := s.arena
 	snapshot := a.queue.Snapshot()
@@ -47,7 +47,9 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 			Position: place.Position, Uploaded: place.UploadedAt.Time(),
 		})
 	}
-	return d, nil
+	var err error
+	d.Stalls, err = a.stalls(snapshot)
+	return d, err
 }
 
 // Summary returns one contest with its figures.

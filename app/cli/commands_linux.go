@@ -3,6 +3,7 @@ package cli
 type commands struct {
 	Demo     demoCommand     `cmd:"" help:"Run the bundled examples with a scripted crowd, in a temporary directory."`
 	Serve    serveCommand    `cmd:"" help:"Run the arena."`
+	Worker   workerCommand   `cmd:"" help:"Evaluate an arena's jobs on this machine."`
 	Init     initCommand     `cmd:"" help:"Write a working contest to edit."`
 	Check    checkCommand    `cmd:"" help:"Validate and rehearse the contests."`
 	Doctor   doctorCommand   `cmd:"" help:"Test this machine's confinement and timing, and say how to mend it."`

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"flavium/app"
 	"flavium/app/api"
@@ -55,6 +56,8 @@ type serveCommand struct {
 	Listen       string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default: ${default})."`
 	BaseURL      string   `name:"base-url" placeholder:"URL" help:"The address at which visitors reach the arena through a proxy, such as https://example.edu/arena/."`
 	TrustedProxy []string `placeholder:"CIDR" help:"A proxy whose X-Forwarded-For and X-Forwarded-Proto are believed. May be repeated."`
+	brokerFlags
+	WorkerDeadline time.Duration `default:"10s" placeholder:"TIME" help:"How long a worker may be silent before it loses its job (default: ${default})."`
 	sandboxFlags
 }
 
@@ -63,6 +66,9 @@ func (c serveCommand) Run(ctx context.Context, console Console) (err error) {
 	if err != nil {
 		return err
 	}
+	if c.WorkerDeadline < time.Second {
+		return fmt.Errorf("--worker-deadline %s would take jobs from healthy workers; give 1s or more", c.WorkerDeadline)
+	}
 	box, err := c.open()
 	if err != nil {
 		return err
@@ -70,6 +76,7 @@ func (c serveCommand) Run(ctx context.Context, console Console) (err error) {
 	defer func() { err = errors.Join(err, box.Close()) }()
 	server, err := app.Open(ctx, app.Options{
 		Config: c.Config, Data: c.Data, Listen: c.Listen, Site: site, Sandbox: box, AdminToken: os.Getenv("FLAVIUM_ADMIN_TOKEN"),
+		Broker: c.broker(), WorkerDeadline: c.WorkerDeadline,
 	})
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ type Dashboard struct {
 	InQueue    int
 	Background int // waiting jobs of rejudges and finals
 	Workers    int
+	Stalls     []Stall
 	Paused     bool
 	Drain      time.Duration // until the queue is empty; 0 if there is nothing to go by
 	Streams    int

@@ -23,6 +23,7 @@ func (s *server) mountAdmin(admin fiber.Router) {
 	admin.Get("/", s.staff(s.dashboard))
 	admin.Get("/submissions", s.staff(s.search))
 	admin.Get("/submissions/:number", s.staff(s.dossier))
+	admin.Get("/workers", s.staff(s.workers))
 	admin.Get("/staff", s.staff(s.staffList))
 	admin.Post("/staff", s.staff(s.addStaff))
 	admin.Get("/contests/:contest", s.staff(s.contestOverview))

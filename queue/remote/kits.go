@@ -1,0 +1,169 @@
+package remote
+
+import (
+	"archive/tar"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"flavium/app/contest"
+)
+
+// depot keeps the kits in force in the broker, each as a tar archive named by its digest.
+type depot struct {
+	bucket  jetstream.ObjectStore
+	turn    chan struct{} // full while someone uses stocked
+	stocked []string
+}
+
+// stock makes sure that a kit is there, and that none is but those to keep.
+func (d *depot) stock(ctx context.Context, kit *contest.Kit, keep []string) error {
+	select {
+	case d.turn <- struct{}{}:
+		defer func() { <-d.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	d.stocked = slices.DeleteFunc(d.stocked, func(digest string) bool {
+		return !slices.Contains(keep, digest) && d.bucket.Delete(ctx, digest) == nil
+	})
+	if slices.Contains(d.stocked, kit.Digest) {
+		return nil
+	}
+	archive, into := io.Pipe()
+	defer archive.Close()
+	go func() {
+		packer := tar.NewWriter(into)
+		into.CloseWithError(errors.Join(packer.AddFS(os.DirFS(kit.Dir)), packer.Close()))
+	}()
+	// An upload that was cut off would leave its chunks behind, so it does not end with the job.
+	if _, err := d.bucket.Put(context.WithoutCancel(ctx), jetstream.ObjectMeta{Name: kit.Digest}, filling{archive}); err != nil {
+		return err
+	}
+	d.stocked = append(d.stocked, kit.Digest)
+	return nil
+}
+
+// filling reads whole buffers. The object store makes a message of each read, and tar writes in scraps.
+type filling struct{ io.Reader }
+
+func (f filling) Read(buffer []byte) (int, error) {
+	n, err := io.ReadFull(f.Reader, buffer)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+// longestDownload replaces the object store's own limit of a few seconds.
+const longestDownload = 30 * time.Minute
+
+// download reads an object. Unlike the object store's own reader, this one ends with its context.
+func (l link) download(ctx context.Context, bucket, name string, read func(io.Reader) error) error {
+	objects, err := l.js.ObjectStore(ctx, bucket)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, longestDownload)
+	defer cancel()
+	object, err := objects.Get(ctx, name)
+	if err != nil {
+		return err
+	}
+	content, into := io.Pipe()
+	context.AfterFunc(ctx, func() { into.CloseWithError(ctx.Err()) })
+	go func() {
+		defer object.Close()
+		_, err := io.Copy(into, object)
+		into.CloseWithError(err)
+	}()
+	if err := read(content); err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, content) // the digest is checked at the end
+	return err
+}
+
+// fetchKit puts a kit into the cache unless it is there, and points it at its directory.
+func (w *Worker) fetchKit(ctx context.Context, kit *contest.Kit, keep []string) error {
+	if !filepath.IsLocal(kit.Digest) {
+		return fmt.Errorf("%q is not a kit's digest", kit.Digest)
+	}
+	cached, err := os.ReadDir(w.options.Cache)
+	if err != nil {
+		return err
+	}
+	for _, entry := range cached {
+		if !slices.Contains(keep, entry.Name()) {
+			if err := os.RemoveAll(filepath.Join(w.options.Cache, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	kit.Dir = filepath.Join(w.options.Cache, kit.Digest)
+	if _, err := os.Stat(kit.Dir); err == nil {
+		return nil
+	}
+	partial, err := os.MkdirTemp(w.options.Cache, "partial-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(partial)
+	if err := w.download(ctx, kitBucket, kit.Digest, func(archive io.Reader) error { return unpack(archive, partial) }); err != nil {
+		return err
+	}
+	return os.Rename(partial, kit.Dir)
+}
+
+// unpack gives everything the mode that it has on the server, whatever the umask.
+func unpack(archive io.Reader, dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for entries := tar.NewReader(archive); ; {
+		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return os.Chmod(dir, 0o755)
+		}
+		if err != nil {
+			return err
+		}
+		name := filepath.Clean(header.Name)
+		if header.Typeflag == tar.TypeDir {
+			err = root.Mkdir(name, 0o700)
+		} else {
+			err = writeFile(root, name, entries)
+		}
+		if err == nil {
+			err = root.Chmod(name, header.FileInfo().Mode().Perm())
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func writeFile(root *os.Root, name string, content io.Reader) error {
+	file, err := root.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
+}
+
+// isFileError tells a fault of this machine's files from one of the network.
+func isFileError(err error) bool {
+	_, is := errors.AsType[*fs.PathError](err)
+	return is
+}
