@@ -31,6 +31,11 @@ tasks:
     cmds:
       - go test ./app/e2e/bench -run '^$' -benchtime 1x -timeout 30m -bench '{{.CLI_ARGS | default "."}}'
 
+  picture:
+    desc: Make docs/projector.png from the demo's crowd; needs gcc and Chromium
+    cmds:
+      - go test ./app/e2e -count 1 -run TestTheProjectorsPicture -picture "$PWD/docs/projector.png"
+
   build:
     desc: Build ./flavium
     cmds:

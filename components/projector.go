@@ -36,10 +36,14 @@ func stageName(ctx context.Context, p view.Projection) string {
 }
 
 // projected returns the newest announcements, as many as leave room for the leaderboard.
-func projected(announcements []view.Announcement) []view.Announcement {
+// A reveal shows only those made since the close.
+func projected(c view.Contest, reveal contest.Reveal) []view.Announcement {
 	const most, room = 2, 240
-	length := 0
+	announcements, length := c.Announcements, 0
 	for i, announcement := range announcements {
+		if reveal.Stage != contest.NoReveal && c.Dates.Counts(announcement.Posted) {
+			return announcements[:i]
+		}
 		if length += utf8.RuneCountInString(announcement.Text); i == most || i > 0 && length > room {
 			return announcements[:i]
 		}
@@ -81,14 +85,12 @@ func rungClass(row view.Row) string {
 }
 
 // recordPlot draws the best score over time or, once only time improves on it, the best time.
+// There must be a record.
 func recordPlot(ctx context.Context, order contest.Order, records []*contest.Entry) plot {
 	p := plot{Title: t(ctx, "Best score"), Y: axis{Label: contest.FormatScore}, Series: []series{{Steps: true}}}
-	if len(records) == 0 {
-		return p
-	}
 	best := records[len(records)-1]
-	from := func(comparable func(*contest.Entry) bool) []*contest.Entry {
-		return records[slices.IndexFunc(records, comparable):]
+	from := func(alike func(*contest.Entry) bool) []*contest.Entry {
+		return records[slices.IndexFunc(records, alike):]
 	}
 	value := func(e *contest.Entry) float64 { return e.Score }
 	if tied := from(func(e *contest.Entry) bool { return order.CompareScores(e.Standing, best.Standing) == 0 }); len(tied) >= 3 {

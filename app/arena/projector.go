@@ -9,7 +9,6 @@ import (
 )
 
 const (
-	projectedRows = 10
 	// rowsBehind is how many revealed rows stay in sight while a reveal climbs a long top.
 	rowsBehind = 3
 	raceLanes  = 5
@@ -35,13 +34,13 @@ func (b *boards) projection() view.Projection {
 	p := view.Projection{Reveal: b.reveal, WithFinal: b.reveal.Stage != contest.NoReveal && b.secretFinal()}
 	switch b.reveal.Stage {
 	case contest.NoReveal:
-		p.Board, p.Records = b.publicStretch(0, projectedRows), b.records()
+		p.Board, p.Records = b.publicStretch(0, view.ProjectedRows), b.records()
 	case contest.Intro:
 		// Even the number of rows would tell how many of the pending uploads have scored.
 		p.Board, p.Reveal = b.publicStretch(0, 0), contest.Reveal{Stage: contest.Intro, Top: b.finale.Top}
 	case contest.Places:
-		last := min(max(b.reveal.Open+rowsBehind, projectedRows), b.reveal.Top)
-		p.Board = b.publicStretch(max(last-projectedRows, 0), min(last, projectedRows))
+		last := min(max(b.reveal.Open+rowsBehind, view.ProjectedRows), b.reveal.Top)
+		p.Board = b.publicStretch(max(last-view.ProjectedRows, 0), min(last, view.ProjectedRows))
 		if b.reveal.Open < b.reveal.Top {
 			p.Latest = b.row(b.public, b.reveal.Open+1)
 			if before := b.rowBefore(p.Latest.Entry).Rank; before > 0 {
@@ -53,7 +52,7 @@ func (b *boards) projection() view.Projection {
 	case contest.Race:
 		p.Lanes = b.lanes()
 	case contest.Podium:
-		p.Board = b.publicStretch(0, projectedRows)
+		p.Board = b.publicStretch(0, view.ProjectedRows)
 	}
 	if b.reveal.Stage != contest.NoReveal {
 		p.Board.Rows = slices.DeleteFunc(p.Board.Rows, func(row view.Row) bool { return row.Rank == 0 })

@@ -138,7 +138,7 @@ func (s *Staff) EndReveal(contestID string) error {
 // finaleAt returns the finale to store for a step.
 func (b *boards) finaleAt(step contest.Reveal) store.Finale {
 	finale, rows := b.finale, b.truth.Rows()
-	finale.Stage, finale.Withheld, finale.Below = step.Stage, idsOf(rows[:step.Open]), 0
+	finale.Stage, finale.Top, finale.Withheld, finale.Below = step.Stage, step.Top, idsOf(rows[:step.Open]), 0
 	if step.Stage == contest.Places && step.Open < len(rows) {
 		finale.Below = rows[step.Open].ID
 	}
@@ -188,8 +188,7 @@ func (s *Staff) Rehearse(contestID string, top, step int) (view.Projection, erro
 	}
 	standings.mu.RLock()
 	b := standings.boards
-	b.finale.Top = min(top, len(b.truth.Rows()))
-	b.stage(b.finaleAt(contest.Reveal{Top: b.finale.Top}.At(step)))
+	b.stage(b.finaleAt(contest.Reveal{Top: min(top, len(b.truth.Rows()))}.At(step)))
 	projection := b.projection()
 	standings.mu.RUnlock()
 	return projection, s.arena.timeLanes(projection.Lanes)

@@ -87,7 +87,10 @@ func (a *Arena) activity(contestID string) (time.Duration, []view.Activity, erro
 func (s *standings) scoreSpread() []view.ScoreBin {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	rows := s.truth.Rows()
+	var rows []*contest.Entry
+	for _, row := range s.truth.Rows() {
+		rows = append(rows, s.entries[row.ID]) // a final's scores are on another scale
+	}
 	if len(rows) == 0 {
 		return nil
 	}

@@ -6,6 +6,9 @@ import (
 	"flavium/app/contest"
 )
 
+// ProjectedRows is how many ranked rows a projector shows.
+const ProjectedRows = 10
+
 // Projection is what a projector shows. It holds only what the public may know.
 type Projection struct {
 	Reveal contest.Reveal

@@ -26,13 +26,14 @@
   document.addEventListener("clock", (event) => (skew = event.detail.data - Date.now()));
 
   const top = (row) => row.getBoundingClientRect().top - row.parentElement.getBoundingClientRect().top;
-  let tops = new Map();
-  document.addEventListener("htmx:before:swap", () => {
-    tops = new Map([...all("[data-slide] > [id]")].map((row) => [row.id, top(row)]));
+  let tops;
+  // Measuring forces a layout, which most updates can do without.
+  document.addEventListener("htmx:before:swap", (event) => {
+    tops = event.detail.ctx.text.includes("data-slide") && new Map([...all("[data-slide] > [id]")].map((row) => [row.id, top(row)]));
   });
   document.addEventListener("htmx:after:swap", () => {
     localise();
-    if (calm.matches) return;
+    if (calm.matches || !tops) return;
     const rows = [...all("[data-slide] > [id]")];
     for (const row of rows) for (const slide of row.getAnimations()) if (slide.id === "slide") slide.cancel();
     const moves = rows.map((row) => tops.get(row.id) - top(row));
