@@ -39,33 +39,43 @@ func seed(b *testing.B, folder *rig.Folder, size course) {
 	rig.Must(b, err)
 
 	taken := map[string]bool{}
-	rig.Must(b, s.Write(func(tx *gorm.DB) (err error) {
-		for id := int64(1); id <= int64(size.submissions) && err == nil; id++ {
-			at := store.At(start.Add(20 * 24 * time.Hour / time.Duration(size.submissions) * time.Duration(id)))
-			submission := store.Submission{ID: id, Contest: c.ID, Secret: new(uuid.NewString()), Role: contest.ByStudent, UploadedAt: at}
-			for collisions := 0; submission.Pseudonym == "" || taken[submission.Pseudonym]; collisions++ {
-				submission.Pseudonym = contest.Pseudonym(collisions)
-			}
-			taken[submission.Pseudonym] = true
-			took := contest.RoundTime(time.Duration(random.Int64N(int64(20 * time.Second))))
-			job := store.Job{ID: id, SubmissionID: id, Purpose: contest.Judge, State: contest.Finished, Attempt: 1, Worker: "server",
-				QueuedAt: at, StartedAt: at + store.Instant(random.IntN(1e7)), FinishedAt: at + 2e7, Outcome: store.Outcome{
-					Revision: c.Kit.Revision, Verdict: contest.Scored, CPU: took, Memory: 40 * contest.MiB,
-					Standing: contest.Standing{Score: float64(random.IntN(100)), Time: took}, Spread: contest.Spread{Runs: 1, Fastest: took, Slowest: took},
-				}}
-			if size.students > 0 {
-				ticket := &tickets[random.IntN(len(tickets))]
-				submission.TicketID, submission.Pseudonym = &ticket.ID, ticket.Pseudonym
-			}
-			if err = errors.Join(tx.Create(&submission).Error, tx.Create(&job).Error); err == nil && size.students > 0 {
-				err = seedDetails(tx, id, random)
-			}
+	var rows past
+	for id := int64(1); id <= int64(size.submissions); id++ {
+		at := store.At(start.Add(20 * 24 * time.Hour / time.Duration(size.submissions) * time.Duration(id)))
+		submission := store.Submission{ID: id, Contest: c.ID, Secret: new(uuid.NewString()), Role: contest.ByStudent, UploadedAt: at}
+		for collisions := 0; submission.Pseudonym == "" || taken[submission.Pseudonym]; collisions++ {
+			submission.Pseudonym = contest.Pseudonym(collisions)
 		}
-		return err
+		taken[submission.Pseudonym] = true
+		took := contest.RoundTime(time.Duration(random.Int64N(int64(20 * time.Second))))
+		job := store.Job{ID: id, SubmissionID: id, Purpose: contest.Judge, State: contest.Finished, Attempt: 1, Worker: "server",
+			QueuedAt: at, StartedAt: at + store.Instant(random.IntN(1e7)), FinishedAt: at + 2e7, Outcome: store.Outcome{
+				Revision: c.Kit.Revision, Verdict: contest.Scored, CPU: took, Memory: 40 * contest.MiB,
+				Standing: contest.Standing{Score: float64(random.IntN(100)), Time: took}, Spread: contest.Spread{Runs: 1, Fastest: took, Slowest: took},
+			}}
+		if size.students > 0 {
+			ticket := &tickets[random.IntN(len(tickets))]
+			submission.TicketID, submission.Pseudonym = &ticket.ID, ticket.Pseudonym
+		}
+		if rows.submissions, rows.jobs = append(rows.submissions, submission), append(rows.jobs, job); size.students > 0 {
+			rows.addDetails(id, random)
+		}
+	}
+	rig.Must(b, s.Write(func(tx *gorm.DB) error {
+		return errors.Join(tx.Create(rows.submissions).Error, tx.Create(rows.jobs).Error,
+			tx.Create(rows.reports).Error, tx.Create(rows.logs).Error, tx.Create(rows.uploads).Error)
 	}))
 }
 
-func seedDetails(tx *gorm.DB, id int64, random *rand.Rand) error {
+type past struct {
+	submissions []store.Submission
+	jobs        []store.Job
+	reports     []store.Report
+	logs        []store.Log
+	uploads     []store.Upload
+}
+
+func (p *past) addDetails(id int64, random *rand.Rand) {
 	report := store.Report{JobID: id}
 	for i := range 20 {
 		verdict := []contest.Verdict{contest.Accepted, contest.Accepted, contest.Rejected}[random.IntN(3)]
@@ -76,5 +86,6 @@ func seedDetails(tx *gorm.DB, id int64, random *rand.Rand) error {
 		fmt.Fprintf(&source, "value_%d=$((%d * %d))\n", random.IntN(50), random.IntN(1e6), random.IntN(1e3))
 	}
 	log := store.Log{JobID: id, Student: []contest.Chunk{{Data: []byte(strings.Repeat("a line of output\n", 30))}}}
-	return errors.Join(tx.Create(&report).Error, tx.Create(&log).Error, tx.Create(&store.Upload{SubmissionID: id, Content: []byte(source.String() + rig.Score(1))}).Error)
+	p.reports, p.logs = append(p.reports, report), append(p.logs, log)
+	p.uploads = append(p.uploads, store.Upload{SubmissionID: id, Content: []byte(source.String() + rig.Score(1))})
 }
