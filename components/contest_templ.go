@@ -20,13 +20,13 @@ import (
 // ContestPage is a contest's own page. The parts that a stream keeps current
 // and that are the same for all viewers come ready rendered.
 type ContestPage struct {
-	Contest  view.Contest
-	Page     int // of the leaderboard, from 1
-	Stream   string
-	ShowTask bool
-	Staff    bool   // may upload outside the contest's time
-	Offered  string // a ticket's code from the address, to be confirmed
-	Own      view.Own
+	Contest   view.Contest
+	Page      int // of the leaderboard, from 1
+	Stream    string
+	ShowTask  bool
+	Staff     bool   // may upload outside the contest's time
+	Offered   string // a ticket's code from the address, to be confirmed
+	HasTicket bool
 
 	Announcements, Phase, Queue, Board, Yours, Pinned templ.Component
 }
@@ -144,7 +144,7 @@ func (p ContestPage) Show() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case c.Tickets != contest.NoTickets && (p.Own.Ticket == nil || p.Offered != ""):
+			case c.Tickets != contest.NoTickets && (!p.HasTicket || p.Offered != ""):
 				templ_7745c5c3_Err = ticketForms(c, p.Offered).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

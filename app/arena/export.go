@@ -42,14 +42,7 @@ func (s *standings) records(ids []int64) ([]view.Record, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for i, r := range found {
-		records[i] = view.Record{
-			ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Role: r.Role, Uploaded: r.UploadedAt.Time(),
-			State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision, HasUpload: r.HasUpload,
-			Outdated: s.isOutdated(r.StandsFor()), Placing: s.placing(s.truth, r.Submission),
-		}
-		if r.Verdict != contest.Scored { // it may have scored since it was read
-			records[i].Placing.Rank = 0
-		}
+		records[i] = s.record(r)
 	}
 	return records, err
 }

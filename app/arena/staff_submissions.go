@@ -25,15 +25,27 @@ func (s *Staff) Search(search Search) ([]view.Record, error) {
 }
 
 func (a *Arena) recordOf(r store.Judged) view.Record {
-	record := view.Record{
-		ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Role: r.Role, Uploaded: r.UploadedAt.Time(),
-		State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision,
-		HasUpload: r.HasUpload,
+	s := a.find(r.Contest)
+	if s == nil {
+		return unplaced(r)
 	}
-	if s := a.find(r.Contest); s != nil {
-		s.mu.RLock()
-		defer s.mu.RUnlock()
-		record.Outdated, record.Placing = s.isOutdated(r.StandsFor()), s.placing(s.truth, r.Submission)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.record(r)
+}
+
+func unplaced(r store.Judged) view.Record {
+	return view.Record{
+		ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Role: r.Role, Uploaded: r.UploadedAt.Time(),
+		State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision, HasUpload: r.HasUpload,
+	}
+}
+
+func (b *boards) record(r store.Judged) view.Record {
+	record := unplaced(r)
+	record.Outdated, record.Placing = b.isOutdated(r.StandsFor()), b.placing(b.truth, r.Submission)
+	if r.Verdict != contest.Scored { // it may have scored since it was read
+		record.Placing.Rank = 0
 	}
 	return record
 }

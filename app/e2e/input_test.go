@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -40,6 +41,12 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		a.Get("/sat/results/events?id=" + id).Is(http.StatusNotFound)
 		a.Get("/api/v1/submissions/"+id).Is(http.StatusNotFound, `"code"`, `"message"`)
 		a.Do(http.MethodDelete, "/api/v1/submissions/"+id, "").Is(http.StatusNotFound)
+	}
+	tooLong, _ := rig.Multipart(strings.Repeat("#", 170<<10))
+	unknownLength, err := http.Post(a.URL+"/api/v1/contests/sat/submissions", contentType, struct{ io.Reader }{strings.NewReader(tooLong)})
+	if err == nil { // the refusal may reach a client that is still sending as a reset
+		rig.Equal(t, "the refusal", unknownLength.Status+" "+unknownLength.Header.Get("Content-Type"), "413 Request Entity Too Large application/json")
+		rig.Must(t, unknownLength.Body.Close())
 	}
 	a.Get("/nope/").Is(http.StatusNotFound, "no such contest")
 	a.Get("/api/v1/contests/sat/leaderboard?limit=-1").Is(http.StatusBadRequest, "whole numbers")

@@ -3,6 +3,7 @@ package rank
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"flavium/app/contest"
@@ -20,7 +21,7 @@ type Board struct {
 func New(order contest.Order, entries []*contest.Entry) *Board {
 	b := &Board{order: order, byTicket: map[int64][]*contest.Entry{}}
 	b.rows = make([]*contest.Entry, 0, len(entries))
-	for _, entry := range slices.SortedFunc(slices.Values(entries), b.compare) {
+	for _, entry := range Sorted(order, slices.Values(entries)) {
 		if entry.Ticket != 0 {
 			b.byTicket[entry.Ticket] = append(b.byTicket[entry.Ticket], entry)
 		}
@@ -29,6 +30,11 @@ func New(order contest.Order, entries []*contest.Entry) *Board {
 		}
 	}
 	return b
+}
+
+// Sorted returns entries from the best to the worst, whatever their tickets.
+func Sorted(order contest.Order, entries iter.Seq[*contest.Entry]) []*contest.Entry {
+	return slices.SortedFunc(entries, (&Board{order: order}).compare)
 }
 
 // compare orders by score, then time, then the earlier upload. No two entries tie.

@@ -1,23 +1,26 @@
 package web
 
 import (
+	"cmp"
 	"sync"
 )
 
 // cache shares what is rendered among all who would get the same.
 type cache[Key, Stamp comparable, Value any] struct {
+	// size bounds the cache, whose keys come from requests; 0 is usualSize. Streams keep the slots that they have.
+	size int
+
 	mu    sync.Mutex
 	slots map[Key]*slot[Stamp, Value]
 }
 
-// cacheSlots bounds a cache, whose keys come from requests. Streams keep the slots that they have.
-const cacheSlots = 256
+const usualSize = 256
 
 func (c *cache[Key, Stamp, Value]) slot(key Key) *slot[Stamp, Value] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.slots[key] == nil {
-		if c.slots == nil || len(c.slots) >= cacheSlots {
+		if c.slots == nil || len(c.slots) >= cmp.Or(c.size, usualSize) {
 			c.slots = map[Key]*slot[Stamp, Value]{}
 		}
 		c.slots[key] = &slot[Stamp, Value]{}

@@ -1,16 +1,12 @@
 package web
 
 import (
-	"slices"
 	"strconv"
 
-	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
 	"flavium/app/arena"
 	"flavium/app/contest"
-	"flavium/app/view"
-	"flavium/components"
 )
 
 // lastPage is beyond any real leaderboard, and keeps offsets from overflowing.
@@ -47,9 +43,11 @@ func (s *server) showContest(c *fiber.Ctx, id string) error {
 	page := parts.publicPage()
 	page.Staff, page.ShowTask, page.Offered = staff, page.ShowTask || staff, c.Query("ticket")
 	if owner != nil {
-		if page.Own, page.Yours, page.Pinned, err = owner.parts(parts, s.arena); err != nil {
+		personal, err := owner.parts(parts, s.arena)
+		if err != nil {
 			return err
 		}
+		page.HasTicket, page.Yours, page.Pinned = personal.own.Ticket != nil, personal.yours.html, personal.pinned.html
 	}
 	return render(c, key.viewer, page.Show())
 }
@@ -80,46 +78,10 @@ func (s *server) contestEvents(c *fiber.Ctx) error {
 		if owner == nil {
 			return parts.frames(&sent), nil
 		}
-		personal, err := owner.frame(parts, s.arena)
-		return append(parts.frames(&sent), personal...), err
-	}, arena.ContestTopic(key.contest))
-}
-
-// owner is a browser that has submissions or a ticket in a contest.
-type owner struct {
-	belongings *arena.Belongings
-	remembered []remembered
-
-	sentYours, sentPinned digest
-}
-
-// owner returns nil for a browser that has neither.
-func (s *server) owner(c *fiber.Ctx, contestID string) (*owner, error) {
-	entries, code := s.remembered(c, contestID), c.Cookies(ticketCookie(contestID))
-	if len(entries) == 0 && code == "" {
-		return nil, nil
-	}
-	belongings, err := s.arena.Belongings(contestID, secretsOf(entries), code)
-	return &owner{belongings: belongings, remembered: entries}, err
-}
-
-func (o *owner) parts(public *contestParts, a *arena.Arena) (own view.Own, yours, pinned templ.Component, err error) {
-	own, err = o.belongings.Now()
-	var expired []components.Expired
-	if public.contest.Purged(a.Now()) {
-		for _, entry := range o.remembered {
-			if !slices.ContainsFunc(own.Submissions, func(s view.Submission) bool { return s.Secret == entry.id.String() }) {
-				expired = append(expired, components.Expired{Pseudonym: entry.pseudonym, Uploaded: entry.uploaded})
-			}
+		personal, err := owner.parts(parts, s.arena)
+		if err != nil {
+			return nil, err
 		}
-	}
-	return own, components.Yours(public.contest, own, expired), components.Pinned(public.contest, own.Rows, public.key.page), err
-}
-
-func (o *owner) frame(public *contestParts, a *arena.Arena) ([]byte, error) {
-	_, yours, pinned, err := o.parts(public, a)
-	u := update{ctx: public.key.viewer.Context(), err: err}
-	u.replace("yours", &o.sentYours, yours)
-	u.replace("pinned", &o.sentPinned, pinned)
-	return u.frame("")
+		return personal.pinned.appendTo(personal.yours.appendTo(parts.frames(&sent), &sent.yours), &sent.pinned), nil
+	}, arena.ContestTopic(key.contest))
 }

@@ -96,8 +96,8 @@ func (p *contestParts) publicPage() components.ContestPage {
 	}
 }
 
-// sentParts is what one stream has been sent of the public parts.
-type sentParts struct{ announcements, phase, queue, board digest }
+// sentParts is what one stream has been sent.
+type sentParts struct{ announcements, phase, queue, board, yours, pinned digest }
 
 func (p *contestParts) frames(sent *sentParts) []byte {
 	frames := p.phase.appendTo(p.announcements.appendTo(nil, &sent.announcements), &sent.phase)

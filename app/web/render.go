@@ -19,9 +19,21 @@ func (s *server) viewer(c *fiber.Ctx) components.Viewer {
 	if chosen := components.Language(c.Query("lang")); chosen == components.English || chosen == components.German {
 		v.Language, v.Chosen = chosen, true
 	} else if accepted := c.Get(fiber.HeaderAcceptLanguage); accepted != "" {
-		v.Language = components.MatchLanguage(accepted)
+		v.Language = s.language(accepted)
 	}
 	return v
+}
+
+// language remembers how a header was matched, which takes as long as the rest of a shared page.
+func (s *server) language(accepted string) components.Language {
+	const longest = 200 // a browser's first choices fit
+	if len(accepted) > longest {
+		accepted = strings.Clone(accepted[:max(strings.LastIndexByte(accepted[:longest], ','), 0)])
+	}
+	matched, _ := s.languages.slot(accepted).get(struct{}{}, func(*components.Language) (*components.Language, error) {
+		return new(components.MatchLanguage(accepted)), nil
+	})
+	return *matched
 }
 
 // worthCompressing is the size from which a page made for one viewer, such as a long log, is compressed.

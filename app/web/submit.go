@@ -72,7 +72,7 @@ func (s *server) withdraw(c *fiber.Ctx) error {
 	}
 	owner, err := s.owner(c, target.ID)
 	if err == nil && owner != nil {
-		err = owner.belongings.WithdrawWeaker()
+		err = owner.withdrawWeaker()
 	}
 	if err != nil {
 		return err

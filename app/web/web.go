@@ -3,6 +3,7 @@
 package web
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"flavium/app/api"
 	"flavium/app/arena"
+	"flavium/app/contest"
 	"flavium/app/live"
 	"flavium/components"
 )
@@ -23,6 +25,8 @@ type server struct {
 
 	contestPages cache[contestKey, arena.Stamp, contestParts]
 	projectors   projectors
+	owners       cache[ownerKey, *contest.Contest, owner]
+	languages    cache[string, struct{}, components.Language]
 	teasers      cache[components.Viewer, string, fragment]
 	samples      cache[string, string, []byte]
 }
@@ -30,6 +34,7 @@ type server struct {
 // New returns the arena's whole HTTP side, ready to listen.
 func New(a *arena.Arena, hub *live.Hub, site api.Site) *fiber.App {
 	s := &server{arena: a, hub: hub, site: site}
+	s.owners.size = 2048 // a large course
 	app := fiber.New(fiber.Config{
 		Immutable:                    true, // or a request's strings turn into the next one's
 		CaseSensitive:                true,
@@ -81,7 +86,8 @@ func (s *server) fail(c *fiber.Ctx, err error) error {
 	c.Response().ResetBody()
 	c.Response().Header.Del(fiber.HeaderContentDisposition)
 	secure(c)
-	if path := c.Path(); strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz" {
+	// A body of unknown length that turns out too large takes its request's path with it. No browser sends one.
+	if path := c.Path(); errors.Is(err, fiber.ErrRequestEntityTooLarge) || strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz" {
 		return api.Fail(c, err)
 	}
 	status, refusal := api.Explain(c, err)

@@ -73,11 +73,11 @@ func (a *audience) join(s server, path, cookie, mark string) {
 	a.read(conn, mark)
 }
 
-// viewers opens n streams of the contest page, one after the other.
-func (s server) viewers(n int, cookie string) *audience {
+// viewers opens n streams of the contest page, one after the other, with each of the cookies in turn.
+func (s server) viewers(n int, cookies ...string) *audience {
 	a := newAudience(s.b)
-	for range n {
-		a.join(s, "/sat/events", cookie, boardMark)
+	for i := range n {
+		a.join(s, "/sat/events", cookies[i%len(cookies)], boardMark)
 		a.await(1)
 	}
 	return a

@@ -1,0 +1,90 @@
+package web
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/gofiber/fiber/v2"
+
+	"flavium/app/arena"
+	"flavium/app/contest"
+	"flavium/app/view"
+	"flavium/components"
+)
+
+// ownerKey is a contest with the cookies that a browser has for it.
+type ownerKey struct{ contest, submissions, ticket string }
+
+// owner is a browser that has submissions or a ticket in a contest. Its page
+// loads and streams share it, and so ask the database only after a change.
+type owner struct {
+	remembered []remembered
+
+	mu         sync.Mutex
+	belongings *arena.Belongings
+	last       *personalParts
+}
+
+// personalParts are what a contest page shows one owner alone.
+type personalParts struct {
+	key           contestKey
+	contest       *contest.Contest
+	own           view.Own
+	expired       []components.Expired
+	yours, pinned *fragment
+}
+
+// owner returns nil for a browser that has neither cookie.
+func (s *server) owner(c *fiber.Ctx, contestID string) (*owner, error) {
+	key := ownerKey{contestID, c.Cookies(submissionsCookie(contestID)), c.Cookies(ticketCookie(contestID))}
+	if key.submissions == "" && key.ticket == "" {
+		return nil, nil
+	}
+	described, err := s.arena.Contest(contestID)
+	if err != nil {
+		return nil, err
+	}
+	return s.owners.slot(key).get(described.Contest, func(*owner) (*owner, error) {
+		entries := s.remembered(c, contestID)
+		belongings, err := s.arena.Belongings(contestID, secretsOf(entries), key.ticket)
+		return &owner{belongings: belongings, remembered: entries}, err
+	})
+}
+
+// parts renders again only what would differ: most changes of a contest leave most owners' parts as they are.
+func (o *owner) parts(public *contestParts, a *arena.Arena) (*personalParts, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	own, err := o.belongings.Now()
+	if err != nil {
+		return nil, err
+	}
+	p := &personalParts{key: public.key, contest: public.contest.Contest, own: own}
+	if public.contest.Purged(a.Now()) {
+		for _, entry := range o.remembered {
+			if !slices.ContainsFunc(own.Submissions, func(s view.Submission) bool { return s.Secret == entry.id.String() }) {
+				p.expired = append(p.expired, components.Expired{Pseudonym: entry.pseudonym, Uploaded: entry.uploaded})
+			}
+		}
+	}
+	if last := o.last; last != nil && last.key == p.key && last.contest == p.contest && len(last.expired) == len(p.expired) && reflect.DeepEqual(last.own, own) {
+		return last, nil
+	}
+	ctx := public.key.viewer.Context()
+	var yoursErr, pinnedErr error
+	p.yours, yoursErr = newFragment(ctx, "yours", components.Yours(public.contest, own, p.expired))
+	p.pinned, pinnedErr = newFragment(ctx, "pinned", components.Pinned(public.contest, own.Rows, public.key.page))
+	if err := errors.Join(yoursErr, pinnedErr); err != nil {
+		return nil, err
+	}
+	o.last = p
+	return p, nil
+}
+
+func (o *owner) withdrawWeaker() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.belongings.WithdrawWeaker()
+}
