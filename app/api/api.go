@@ -33,6 +33,7 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
 	router.Get("/metrics", s.staff(s.metrics))
 
 	v1 := router.Group(Prefix)
+	v1.Get("/openapi.yaml", sendOpenAPI)
 	v1.Get("/contests", s.listContests)
 	v1.Get("/contests/:contest/leaderboard", s.leaderboard)
 	v1.Post("/contests/:contest/submissions", s.submit)
