@@ -97,6 +97,9 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := store.NoteConfig(options.Data, options.Config); err != nil {
+		return nil, err
+	}
 	s.http, s.URL = web.New(s.Arena, s.hub, options.Site), "http://"+reachable(s.listener.Addr().(*net.TCPAddr))
 	if options.Site.BaseURL != nil {
 		s.URL = options.Site.BaseURL.String()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,7 +14,7 @@ import (
 
 // serverFlags name a server's files, for the commands that work beside it.
 type serverFlags struct {
-	Config string `default:"config.yaml" placeholder:"FILE" help:"The server's configuration (default: ${default})."`
+	Config string `placeholder:"FILE" help:"The server's configuration (default: the one that it was last started with)."`
 	dataFlag
 }
 
@@ -25,7 +26,7 @@ func (f serverFlags) load() (*config.Config, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	return config.Load(f.Config, config.Options{DataDir: scratch, Hidden: []string{f.Data}})
+	return config.Load(cmp.Or(f.Config, store.NotedConfig(f.Data), "config.yaml"), config.Options{DataDir: scratch, Hidden: []string{f.Data}})
 }
 
 type backupCommand struct {

@@ -64,7 +64,7 @@ func (c receiptsCommand) contest() (*contest.Contest, error) {
 		}
 		ids = append(ids, candidate.ID)
 	}
-	return nil, fmt.Errorf("say with --contest which contest the receipts must be for; %s has %s", c.Config, strings.Join(ids, ", "))
+	return nil, fmt.Errorf("say with --contest which contest the receipts must be for; %s has %s", loaded.File, strings.Join(ids, ", "))
 }
 
 func tally(handIns []view.HandIn) string {
