@@ -15,11 +15,11 @@ import (
 	"flavium/app/cli"
 )
 
-// programName is the name under which a test's own binary acts as the program, which spares linking another.
-const programName = "flavium-under-test"
+// ProgramName is the name under which a test's own binary acts as the program, which spares linking another.
+const ProgramName = "flavium-under-test"
 
 func init() {
-	if os.Args[0] == programName {
+	if os.Args[0] == ProgramName {
 		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		os.Exit(cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 	}
@@ -31,7 +31,7 @@ func Command(t testing.TB, args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	Must(t, err)
 	command := exec.Command(self, args...)
-	command.Args[0], command.Env = programName, append(os.Environ(), "FLAVIUM_ADMIN_TOKEN="+Token)
+	command.Args[0], command.Env = ProgramName, append(os.Environ(), "FLAVIUM_ADMIN_TOKEN="+Token)
 	return command
 }
 
