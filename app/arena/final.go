@@ -265,6 +265,12 @@ func (s *Staff) Finale(contestID string) (view.Finale, error) {
 		return view.Finale{}, err
 	}
 	state, unjudged := a.finalProgress(contestID, jobs), a.unjudged(contestID)
+	if state.Stalls, err = a.stalls(a.queue.Snapshot()); err != nil {
+		return view.Finale{}, err
+	}
+	if state.Stalls = slices.DeleteFunc(state.Stalls, func(s view.Stall) bool { return s.Contest != contestID }); len(state.Stalls) > 0 {
+		state.Ends = time.Time{}
+	}
 	standings.mu.RLock()
 	missed := standings.final.state == view.FinalRunning && state.Done == state.Runs
 	standings.mu.RUnlock()
@@ -314,7 +320,7 @@ func (a *Arena) finalProgress(contestID string, jobs []store.Job) view.Finale {
 		each = spent / measured
 	}
 	if left := state.Runs - state.Done; left > 0 && each > 0 && !snapshot.Paused(contestID) {
-		state.Ends = a.now().Add(snapshot.Drain + each*time.Duration(left)/time.Duration(max(snapshot.Workers, 1)))
+		state.Ends = a.now().Add(snapshot.Drain + each*time.Duration(left)) // on one worker
 	}
 	return state
 }

@@ -50,6 +50,7 @@ func (a *Arena) Work(ctx context.Context, worker Worker) {
 		err = context.Cause(ctx)
 	}
 	a.crew.dismiss(m, err)
+	a.crew.regroup()
 	a.crewChanged()
 }
 
@@ -104,7 +105,7 @@ func (a *Arena) evaluate(ctx context.Context, m *member, claim *queue.Claim, upl
 		failed := claim.Context().Err() == nil
 		persist(ctx, func() error { return a.queue.Release(claim, failed && !errors.Is(err, ErrHandOver)) })
 		if job.Final {
-			a.reconsiderFinal(claim.Contest)
+			a.crew.regroup()
 		}
 		if failed {
 			return err

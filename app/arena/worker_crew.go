@@ -85,6 +85,7 @@ func (c *crew) epoch() context.Context {
 func (c *crew) regroup() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	clear(c.finals) // one of which nothing is running or done is free again
 	c.end()
 	c.current, c.end = context.WithCancel(context.Background())
 }
@@ -175,12 +176,6 @@ func (c *crew) takeFinal(m *member, entry *queue.Entry) bool {
 	}
 	c.finals[entry.Contest] = claim
 	return claim.Worker == m.Name
-}
-
-// reconsiderFinal frees a final of which no job has a result or is running.
-func (a *Arena) reconsiderFinal(contestID string) {
-	a.crew.note(func() { delete(a.crew.finals, contestID) })
-	a.queue.Reconsider()
 }
 
 // keepFirstMachine stores what take has decided, before there is a time that depends on it.

@@ -24,8 +24,10 @@ var layers = [][]string{
 
 // Libraries that only some packages may know.
 var confined = map[string][]string{
-	"github.com/gofiber/": {"app", "app/web", "app/api"},
-	"gorm.io/":            {"app/store", "queue"},
+	"github.com/gofiber/":             {"app", "app/web", "app/api"},
+	"gorm.io/":                        {"app/store", "queue"},
+	"github.com/nats-io/nats.go":      {"queue/remote"},
+	"github.com/nats-io/nats-server/": {}, // for tests only
 }
 
 func TestImportsPointDown(t *testing.T) {

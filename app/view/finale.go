@@ -57,6 +57,7 @@ type Finale struct {
 	Ends       time.Time  // an estimate; zero if there is nothing to go by
 	Finalists  []Finalist // best first, by the runs so far
 	Unsettled  int        // finalists whose runs have all ended without a result
+	Stalls     []Stall    // of this contest
 
 	Reveal contest.Reveal
 	Next   Row // whom the next step reveals; Entry is nil if nobody
