@@ -1,7 +1,6 @@
 package api
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -22,7 +21,7 @@ func startReveal(s *arena.Staff, p Params) (Done, error) {
 func stepReveal(by int) func(*arena.Staff, Params) (Done, error) {
 	return func(s *arena.Staff, p Params) (Done, error) {
 		step, err := s.StepReveal(p.Contest, by, p.Step)
-		return Done{Message: fmt.Sprintf("The reveal is at step %d.", step), Step: &step}, err
+		return Done{Message: "The projectors follow.", Step: &step}, err
 	}
 }
 

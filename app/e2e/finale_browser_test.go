@@ -112,6 +112,7 @@ func TestAHallWatchesTheFreezeTheFinalAndTheReveal(t *testing.T) {
 	}
 	student.AwaitText("#rank", "1")
 	student.AwaitText("#final", results[0])
+	projector.Await(`!document.querySelector(".spotlight").getAnimations({subtree: true}).length`)
 	fits(t, projector)
 	press(kb.PageUp, 4)
 	student.AwaitText("#status", "You are in the top 1")
