@@ -24,6 +24,7 @@ var german = map[string]string{
 	"At the latest they go on:": "Spätestens gelöscht werden sie am:",
 	"Back to the contest":       "Zurück zum Wettbewerb",
 	"baseline":                  "Referenz",
+	"Best before the final":     "Bestwert vor dem Finale",
 	"Best score":                "Beste Punktzahl",
 	"Best time":                 "Bestzeit",
 	"Build failed":              "Build fehlgeschlagen",
