@@ -404,7 +404,7 @@ func workerCard(w view.Worker, hasBroker bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "\" class=\"card stack tight\"><div class=\"row apart\"><div class=\"row\"><h2>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "\" class=\"card stack tight worker\"><div class=\"row apart\"><div class=\"row\"><h2>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -720,7 +720,7 @@ func fitnessRow(w view.Worker, f view.Fitness) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if f.Fit == view.Unlike {
-			templ_7745c5c3_Err = actionButton(ofContest(f.Contest, "/admit/"+w.Name), "Admit this kind of machine", "Rank times from "+w.Machine+" beside those measured so far?").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionButton(ofContest(f.Contest, "/admit/"+w.Name), "Admit it and its like", "Rank times from "+w.Machine+" beside those measured so far?").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -53,12 +53,17 @@ func (a *Arena) tryBaselines(ctx context.Context, m *member) error {
 }
 
 func (a *Arena) try(ctx context.Context, m *member, terms *contest.Contest) (t trial, err error) {
-	a.crew.note(func() { m.trying = true })
+	var admitted bool
+	a.crew.note(func() { m.trying, admitted = true, a.crew.admitted(m, terms.ID) })
 	defer a.crew.note(func() { m.trying = false })
 	a.crewChanged()
 	for i, baseline := range terms.Baselines {
+		job := contest.Job{Kit: terms.Kit, Upload: baseline.Upload, Timing: contest.Timing{Repeats: 1}}
+		if i == 0 && !admitted {
+			job.Timing = terms.Timing // staff decide by this time, so it is a median like the leaderboard's
+		}
 		progress := contest.NewProgress(terms.Kit.Limits.Log, func() {})
-		result, err := m.Evaluate(ctx, contest.Job{Kit: terms.Kit, Upload: baseline.Upload, Timing: contest.Timing{Repeats: 1}}, progress)
+		result, err := m.Evaluate(ctx, job, progress)
 		if err != nil {
 			return t, err
 		}

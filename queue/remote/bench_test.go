@@ -36,8 +36,17 @@ func drain(b *testing.B, workers, jobs int) time.Duration {
 	}
 	start := time.Now()
 	a.Act("/queue/resume")
+	// A student's stream for each job would take its share of the processors that all these machines share.
+	rig.Eventually(b, "the queue is empty", func() bool { return done(b, a) == jobs })
+	took := time.Since(start)
 	for _, s := range all {
-		rig.Equal(b, "the verdict", a.Await(s).Verdict, "scored")
+		rig.Equal(b, "the verdict", a.Read(s).Verdict, "scored")
 	}
-	return time.Since(start)
+	return took
+}
+
+func done(b *testing.B, a *rig.Arena) int {
+	summary, err := a.Server.Arena.Console().Summary("c")
+	rig.Must(b, err)
+	return summary.Ranked
 }
