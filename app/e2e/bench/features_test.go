@@ -94,6 +94,7 @@ func (t *tour) studentSide() {
 	rig.Must(t.b, os.WriteFile(file, []byte(rig.Score(50)), 0o600))
 	t.command("`flavium submit`", "submit", file, "--url", t.URL+"/sat/", "--ticket", rig.Between(t.Get("/sat/").Body, `id="ticket-code">`, "<"))
 	t.get("Contest page with a ticket", 9, "/sat/?page=20")
+	t.get("Projector, after a change", 1, "/sat/projector")
 	t.get("Result page", 9, own.Page())
 	t.get("A submission, JSON", 9, "/api/v1/submissions/"+own.ID)
 	t.get("A receipt", 9, "/api/v1/submissions/"+own.ID+"/receipt")
@@ -141,15 +142,23 @@ func (t *tour) dataInAndOut(students int) {
 	t.time("Check every student's receipt, JSON call", 3, func() {
 		t.Do(http.MethodPost, admin+"receipts", body, "Content-Type", contentType, "Authorization", "Bearer "+rig.Token).Is(http.StatusOK, "valid")
 	})
-	place := []string{"--data", t.folder.Data, "--config", t.folder.Config()}
-	t.command("`flavium receipts`", append([]string{"receipts", files + "/pile.zip"}, place...)...)
-	t.command("`flavium backup`", append([]string{"backup", files + "/backup.db"}, place...)...)
+
+	t.command("`flavium receipts`", "receipts", files+"/pile.zip", "--data", t.folder.Data)
+	t.command("`flavium backup`", "backup", files+"/backup.db", "--data", t.folder.Data)
 	t.command("`flavium restore`", "restore", files+"/backup.db", "--data", files+"/restored")
 	rig.Must(t.b, os.RemoveAll(files))
 }
 
 func (t *tour) changes() {
 	t.act("Freeze", "/contests/sat/freeze", "")
+	t.Act("/contests/sat/close")
+	t.act("Start a reveal", "/contests/sat/reveal", "")
+	t.time("A step of it, until the projector has it", 9, func() {
+		t.Act("/contests/sat/reveal/next")
+		t.Get("/sat/projector").Is(http.StatusOK)
+	})
+	t.Act("/contests/sat/reveal/end")
+	t.Act("/contests/sat/open")
 	t.act("Unfreeze", "/contests/sat/unfreeze", "")
 	t.folder.Configure(courseSettings("limits: {runTime: 4m}"))
 	t.act("Reload with a new revision", "/reload", "")
