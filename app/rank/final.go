@@ -47,11 +47,18 @@ func tier(entry *contest.Entry) int {
 }
 
 // Records returns the entries that were the best of all when they were uploaded, oldest first.
+// It goes through them once, in any order, because records are few and entries many.
 func Records(order contest.Order, entries []*contest.Entry) (records []*contest.Entry) {
-	for _, entry := range slices.SortedFunc(slices.Values(entries), byUpload) {
-		if len(records) == 0 || order.Compare(entry.Standing, records[len(records)-1].Standing) < 0 {
-			records = append(records, entry)
+	for _, entry := range entries {
+		i, _ := slices.BinarySearchFunc(records, entry, byUpload)
+		if i > 0 && order.Compare(entry.Standing, records[i-1].Standing) >= 0 {
+			continue
 		}
+		end := i // later ones that are no better were no records after all
+		for end < len(records) && order.Compare(records[end].Standing, entry.Standing) >= 0 {
+			end++
+		}
+		records = slices.Replace(records, i, end, entry)
 	}
 	return records
 }

@@ -1,6 +1,7 @@
 package rank_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -47,11 +48,14 @@ func TestRecordsAreTheEntriesThatLedWhenTheyCame(t *testing.T) {
 	for i, score := range []float64{5, 3, 7, 7, 6, 8} {
 		entries = slices.Insert(entries, 0, &contest.Entry{ID: int64(i), Uploaded: time.Unix(int64(i), 0), Standing: contest.Standing{Score: score}})
 	}
-	var got []int64
-	for _, record := range rank.Records(contest.Highest, entries) {
-		got = append(got, record.ID)
-	}
-	if want := []int64{0, 2, 5}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	for seed := range uint64(50) {
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+		var got []int64
+		for _, record := range rank.Records(contest.Highest, entries) {
+			got = append(got, record.ID)
+		}
+		if want := []int64{0, 2, 5}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
 	}
 }

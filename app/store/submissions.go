@@ -21,9 +21,10 @@ type Judged struct {
 	HasUpload  bool
 }
 
+// judged walks submissions first, which CROSS JOIN insists on, so that a page of them needs no sorting.
 func (s *Store) judged() *gorm.DB {
 	return s.reader.Table("submissions s").
-		Joins("JOIN jobs j ON j.submission_id = s.id AND j.purpose = 'judge'").
+		Joins("CROSS JOIN jobs j ON j.submission_id = s.id AND j.purpose = 'judge'").
 		Select(`s.*, j.id AS job_id, j.state, j.attempt, j.started_at, j.finished_at, j.worker,
 			j.revision, j.kept_for, j.verdict, j.message, j.cause, j.score, j.accepted, j.time,
 			j.runs, j.fastest, j.slowest, j.cpu, j.memory, j.metrics,
