@@ -25,7 +25,7 @@ type room interface {
 	full() bool
 	// wait waits for the script, on the cell's thread.
 	wait(pid int) (unix.WaitStatus, unix.Rusage, error)
-	// kill makes wait return. After that, empty ends every other process.
+	// kill makes wait return. After wait, and on its thread, empty ends every other process.
 	kill(pid int)
 	empty(pid int)
 	close()
@@ -108,7 +108,9 @@ func (c *cell) run(ctx context.Context, req *runRequest, stdio []*os.File, start
 		start := c.launch(ctx, req, inputs, stdio)
 		if launched <- start; start.err == nil {
 			status, usage, err := c.room.wait(start.pid)
-			ended <- ending{time.Now(), status, usage, err}
+			end := ending{time.Now(), status, usage, err}
+			c.room.empty(start.pid)
+			ended <- end
 		}
 	}
 	start := <-launched
@@ -119,7 +121,6 @@ func (c *cell) run(ctx context.Context, req *runRequest, stdio []*os.File, start
 	}
 	started(start.pid)
 	end, exceeded := c.watch(ctx, start, req.Limits.Time, ended)
-	c.room.empty(start.pid)
 	if end.err != nil {
 		return Exit{}, fmt.Errorf("wait for the script: %w", end.err)
 	}

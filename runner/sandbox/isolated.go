@@ -27,6 +27,7 @@ type isolatedSite struct {
 	mode     mode
 	template *os.File
 	overlays bool
+	nursery  *nursery // nil until the first room is made
 }
 
 func newIsolatedSite(mode mode) (*isolatedSite, error) {
@@ -87,7 +88,7 @@ func (*isolatedSite) closeWorkspace(dir string) error {
 // for all that a step writes outside a kept workspace.
 type isolatedRoom struct {
 	site    *isolatedSite
-	reaper  int // process 1, or 0 once it is gone
+	reaper  reaper
 	scratch *os.File
 
 	script, workspace graft
@@ -95,16 +96,29 @@ type isolatedRoom struct {
 	kept              bool // the workspace is written to
 }
 
-func (s *isolatedSite) newRoom() (room, error) {
+// newReaper replaces a nursery that somebody has killed.
+func (s *isolatedSite) newReaper() (r reaper, err error) {
+	if s.nursery != nil && !s.nursery.alive() {
+		unix.Close(s.nursery.socket)
+		s.nursery = nil
+	}
+	if s.nursery == nil {
+		if s.nursery, err = startNursery(s.template); err != nil {
+			return r, err
+		}
+	}
+	return s.nursery.newReaper()
+}
+
+func (s *isolatedSite) newRoom() (_ room, err error) {
 	r := &isolatedRoom{site: s}
-	// Threads share their root and work directory until told not to.
-	if err := cmp.Or(unix.Unshare(unix.CLONE_FS), unix.Setns(int(s.template.Fd()), unix.CLONE_NEWNS)); err != nil {
-		return r, fmt.Errorf("enter the template: %w", err)
+	if r.reaper, err = s.newReaper(); err != nil {
+		return r, err
 	}
-	if err := unix.Unshare(unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWIPC); err != nil {
-		return r, fmt.Errorf("make namespaces: %w", err)
+	if err := r.reaper.join(); err != nil {
+		return r, err
 	}
-	err := cmp.Or(
+	err = cmp.Or(
 		mountTmpfs(scratchDir, ""),
 		makeDirs(scratchDir, jobID, "tmp", "shm", "home", "work", "overlay", "base", "base/work", "base/script"),
 		bind(scratchDir+"/tmp", rootDir+"/tmp"),
@@ -116,18 +130,10 @@ func (s *isolatedSite) newRoom() (room, error) {
 	if err == nil {
 		r.scratch, err = openFile(scratchDir, unix.O_PATH)
 	}
-	if err == nil {
-		r.reaper, err = startReaper(rootDir + "/proc")
-	}
 	return r, err
 }
 
-func (r *isolatedRoom) usable() bool {
-	if reaped, _, _, _ := waitFor(r.reaper, unix.WNOHANG); reaped != 0 {
-		r.reaper = 0
-	}
-	return r.reaper != 0
-}
+func (r *isolatedRoom) usable() bool { return r.reaper.alive() }
 
 func (r *isolatedRoom) gather(req *runRequest) (err error) {
 	shown := req.Script
@@ -230,23 +236,22 @@ func (*isolatedRoom) wait(pid int) (unix.WaitStatus, unix.Rusage, error) {
 	return status, usage, err
 }
 
-// kill ends process 1, and the kernel ends all others in its namespace.
-func (r *isolatedRoom) kill(int) {
-	if r.reaper != 0 {
-		_ = unix.Kill(r.reaper, unix.SIGKILL)
-	}
-}
+func (r *isolatedRoom) kill(int) { r.reaper.kill() }
 
-// empty waits for process 1, which is the last to go.
-func (r *isolatedRoom) empty(pid int) {
-	if r.kill(pid); r.reaper != 0 {
-		_, _, _, _ = waitFor(r.reaper, 0)
-		r.reaper = 0
+func (r *isolatedRoom) empty(int) {
+	r.reaper.kill()
+	// With CLONE_PARENT, the script can give this thread more children. Process 1
+	// cannot end before they are reaped.
+	for err := error(nil); err == nil; {
+		_, _, _, err = waitFor(-1, unix.WALL|unix.WNOTHREAD)
 	}
+	r.reaper.wait()
 }
 
 func (r *isolatedRoom) close() {
-	r.empty(0)
+	r.reaper.kill()
+	r.reaper.wait()
+	r.reaper.pidfd.Close()
 	r.scratch.Close()
 	for _, g := range append(r.mounts, r.script, r.workspace) {
 		g.tree.Close()

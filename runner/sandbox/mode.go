@@ -66,6 +66,7 @@ func (m mode) helperAttributes() *syscall.SysProcAttr {
 	attr.AmbientCaps = []uintptr{
 		unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_SETPCAP, unix.CAP_CHOWN,
 		unix.CAP_DAC_OVERRIDE, unix.CAP_DAC_READ_SEARCH, unix.CAP_FOWNER,
+		unix.CAP_SYS_PTRACE, // to join the namespaces of a reaper, which hides its memory
 	}
 	return attr
 }
