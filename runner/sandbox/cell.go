@@ -19,6 +19,8 @@ type room interface {
 	usable() bool
 	// gather opens what the step needs of the host.
 	gather(*runRequest) error
+	// place says on which CPUs the room's own processes had best end.
+	place(*unix.CPUSet)
 	// furnish runs on the cell's thread, and leaves it in the work directory.
 	furnish(context.Context, *runRequest, []*os.File, *syscall.SysProcAttr) (layout, error)
 	// full reports whether the step has used up its disk space.
@@ -100,7 +102,7 @@ func (c *cell) run(ctx context.Context, req *runRequest, stdio []*os.File, start
 	}
 	inputs, err := openInputs(req.Args)
 	defer closeAll(inputs)
-	if err = cmp.Or(err, c.cgroup.limit(req.Limits), c.room.gather(req)); err != nil {
+	if err = cmp.Or(err, c.cgroup.limit(req.Limits), c.room.gather(req), c.place(req.Timed)); err != nil {
 		return Exit{}, err
 	}
 	launched, ended := make(chan launch, 1), make(chan ending, 1)
@@ -138,6 +140,20 @@ func (c *cell) run(ctx context.Context, req *runRequest, stdio []*os.File, start
 	return exit, nil
 }
 
+// place gives the cell the step's CPUs. They are idle now, so the rest of the
+// set-up costs the server nothing, and a thread that sleeps is moved for free.
+func (c *cell) place(timed bool) error {
+	cpus := &c.helper.CPUs.All
+	if timed {
+		cpus = &c.helper.CPUs.Timed
+	}
+	c.room.place(cpus)
+	if err := unix.SchedSetaffinity(c.thread.id, cpus); err != nil {
+		return fmt.Errorf("give the step its CPUs: %w", err)
+	}
+	return nil
+}
+
 // launch confines the cell's thread, on which it runs, and starts the script.
 func (c *cell) launch(ctx context.Context, req *runRequest, inputs, stdio []*os.File) launch {
 	h := c.helper
@@ -157,11 +173,7 @@ func (c *cell) launch(ctx context.Context, req *runRequest, inputs, stdio []*os.
 	}
 	argv := layout.argv(req.Args)
 	attr.Env = layout.env(req.Env)
-	cpus := &h.CPUs.All
-	if req.Timed {
-		cpus = &h.CPUs.Timed
-	}
-	if err := cmp.Or(c.cgroup.enter(attr.Sys), unix.SchedSetaffinity(0, cpus), h.filter.load()); err != nil {
+	if err := cmp.Or(h.filter.load(), c.cgroup.enter(attr.Sys)); err != nil {
 		return launch{err: fmt.Errorf("confine the step: %w", err)}
 	}
 

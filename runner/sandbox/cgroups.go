@@ -51,7 +51,7 @@ func claimCgroups() (cgroups, []claim, error) {
 	var claims []claim
 	made := map[string]string{}
 	for _, dir := range own.dirs() {
-		claim, err := claimDir(dir, removeCgroup)
+		claim, err := claimDir(dir, removeCgroups)
 		if err != nil {
 			return cgroups{}, claims, err
 		}
@@ -142,18 +142,22 @@ func enableControllers(dir string) error {
 	return writeControl(dir, "cgroup.subtree_control", "+memory +pids")
 }
 
-// removeCgroup removes a cgroup with its children. It waits a moment for
-// processes that are dying.
+// removeCgroups removes a cgroup with its children.
+func removeCgroups(dir string) error {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			_ = removeCgroup(filepath.Join(dir, entry.Name())) // its parent's turn tells
+		}
+	}
+	return removeCgroup(dir)
+}
+
+// removeCgroup waits a moment for processes that are dying.
 func removeCgroup(dir string) (err error) {
 	for pause := time.Millisecond; pause < time.Second; pause *= 2 {
 		if err = unix.Rmdir(dir); err == nil || errors.Is(err, unix.ENOENT) {
 			return nil
-		}
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if entry.IsDir() {
-				_ = unix.Rmdir(filepath.Join(dir, entry.Name())) // its parent's turn tells
-			}
 		}
 		time.Sleep(pause)
 	}

@@ -43,7 +43,8 @@ func startHelper(config setup) (*client, error) {
 	}
 	c := &client{link: link, cmd: &exec.Cmd{
 		Path: "/proc/self/exe", Args: []string{helperName}, Dir: "/",
-		Env:   []string{"GOMAXPROCS=2", "GORACE=atexit_sleep_ms=0"},
+		// Each arena of the C library would make every reaper dearer to fork.
+		Env:   []string{"GOMAXPROCS=2", "MALLOC_ARENA_MAX=1", "GORACE=atexit_sleep_ms=0"},
 		Stdin: theirs, Stderr: os.Stderr,
 		SysProcAttr: config.Mode.helperAttributes(),
 	}}

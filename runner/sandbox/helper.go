@@ -158,16 +158,14 @@ func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
 		c.close()
 		c = h.newCell()
 	}
-	prepareNext := sync.OnceFunc(func() { go h.prepare() })
+	go h.prepare()
 	exit, err := c.run(ctx, req, stdio, func(pid int) {
 		if !h.Mode.Namespaces {
 			h.answer(reply{Started: pid}, nil)
 		}
-		prepareNext()
 	})
 	closeAll(stdio)
 	h.answer(reply{Exit: exit}, err)
-	prepareNext()
 	h.clearing.Wait() // so that used cells cannot pile up
 	h.clearing.Go(c.close)
 }
@@ -180,6 +178,6 @@ func (h *helper) finish() {
 		_ = removeTree(h.Dir)
 	}
 	for _, dir := range h.Cgroups.dirs() {
-		_ = removeCgroup(dir)
+		_ = removeCgroups(dir)
 	}
 }

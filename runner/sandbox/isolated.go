@@ -135,6 +135,8 @@ func (s *isolatedSite) newRoom() (_ room, err error) {
 
 func (r *isolatedRoom) usable() bool { return r.reaper.alive() }
 
+func (r *isolatedRoom) place(cpus *unix.CPUSet) { _ = unix.SchedSetaffinity(r.reaper.pid, cpus) }
+
 func (r *isolatedRoom) gather(req *runRequest) (err error) {
 	shown := req.Script
 	if _, err := os.Stat(shown); err != nil {

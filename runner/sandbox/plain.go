@@ -46,8 +46,9 @@ type plainRoom struct {
 	dir  string
 }
 
-func (*plainRoom) usable() bool { return true }
-func (*plainRoom) full() bool   { return false }
+func (*plainRoom) usable() bool       { return true }
+func (*plainRoom) full() bool         { return false }
+func (*plainRoom) place(*unix.CPUSet) {}
 
 // gather copies the script, whose path may have spaces or be closed to the step.
 func (r *plainRoom) gather(req *runRequest) (err error) {

@@ -18,7 +18,10 @@ const stepNamespaces = unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWIPC
 // A reaper is process 1 of one step's namespaces, and a child of the helper. It
 // mounts their proc, which only a member can do, and then sleeps while the kernel
 // reaps orphans for it. A step can neither see, trace nor signal it.
-type reaper struct{ pidfd *os.File }
+type reaper struct {
+	pid   int
+	pidfd *os.File
+}
 
 // join moves this thread into the reaper's namespaces.
 func (r reaper) join() error {
@@ -122,7 +125,7 @@ func (n *nursery) newReaper() (r reaper, err error) {
 		_, _, _, _ = waitFor(int(born.pid), 0)
 		return r, fmt.Errorf("open the step's process 1: %w", err)
 	}
-	if r.pidfd = os.NewFile(uintptr(fd), "process 1"); born.errno != 0 {
+	if r = (reaper{int(born.pid), os.NewFile(uintptr(fd), "process 1")}); born.errno != 0 {
 		return r, fmt.Errorf("mount the step's /proc: %w", unix.Errno(born.errno))
 	}
 	return r, nil

@@ -3,8 +3,10 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -48,6 +50,12 @@ func canFilter() bool {
 // A filter is a seccomp program.
 type filter []unix.SockFilter
 
+// A rule decides on one system call. Every way through it ends in an answer.
+type rule struct {
+	call uint32
+	then filter
+}
+
 // newFilter builds the steps' filter.
 //
 // A filter cannot read the flags of clone3, so it claims not to have that call,
@@ -60,40 +68,59 @@ func newFilter(allowClone3 bool) filter {
 		x32Calls   = 0x40000000
 		namespaces = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWPID | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS
 	)
-	load := func(offset uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
-	}
-	skip := func(test uint16, value uint32, ifTrue, ifFalse uint8) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_JMP | test | unix.BPF_K, K: value, Jt: ifTrue, Jf: ifFalse}
-	}
-	answer := func(action uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: action}
-	}
-	fail := func(errno unix.Errno) unix.SockFilter { return answer(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
-	allow := answer(unix.SECCOMP_RET_ALLOW)
-
-	f := filter{
-		// Other conventions number the calls differently.
-		load(archOffset), skip(unix.BPF_JEQ, auditArch(), 1, 0), answer(unix.SECCOMP_RET_KILL_PROCESS),
-		load(callOffset), skip(unix.BPF_JGE, x32Calls, 0, 1), fail(unix.ENOSYS),
-	}
-	on := func(call uint32, then ...unix.SockFilter) {
-		f = append(append(f, skip(unix.BPF_JEQ, call, 0, uint8(len(then)))), then...)
-	}
-	on(unix.SYS_CLONE, load(firstArgOffset), skip(unix.BPF_JSET, namespaces, 0, 1), fail(unix.EPERM), allow)
-	if !allowClone3 {
-		on(unix.SYS_CLONE3, fail(unix.ENOSYS))
-	}
 	// Even a network with no interface has counters that a later step could read.
-	for _, call := range []uint32{unix.SYS_SOCKET, unix.SYS_SOCKETPAIR} {
-		on(call, load(firstArgOffset), skip(unix.BPF_JEQ, unix.AF_UNIX, 0, 1), allow, fail(unix.EAFNOSUPPORT))
+	unixOnly := filter{bpfLoad(firstArgOffset), bpfSkip(unix.BPF_JEQ, unix.AF_UNIX, 0, 1), bpfAllow(), bpfFail(unix.EAFNOSUPPORT)}
+	rules := []rule{
+		{unix.SYS_CLONE, filter{bpfLoad(firstArgOffset), bpfSkip(unix.BPF_JSET, namespaces, 0, 1), bpfFail(unix.EPERM), bpfAllow()}},
+		{unix.SYS_SOCKET, unixOnly},
+		{unix.SYS_SOCKETPAIR, unixOnly},
+		// This succeeds and does nothing, since OpenMP gives up if it cannot pin a thread.
+		{unix.SYS_SCHED_SETAFFINITY, filter{bpfFail(0)}},
 	}
-	// This succeeds and does nothing, since OpenMP gives up if it cannot pin a thread.
-	on(unix.SYS_SCHED_SETAFFINITY, fail(0))
-	for i, call := range deniedCalls {
-		f = append(f, skip(unix.BPF_JEQ, call, uint8(len(deniedCalls)-i), 0))
+	if !allowClone3 {
+		rules = append(rules, rule{unix.SYS_CLONE3, filter{bpfFail(unix.ENOSYS)}})
 	}
-	return append(f, allow, fail(unix.EPERM))
+	for _, call := range deniedCalls {
+		rules = append(rules, rule{call, filter{bpfFail(unix.EPERM)}})
+	}
+	slices.SortFunc(rules, func(a, b rule) int { return cmp.Compare(a.call, b.call) })
+	return append(filter{
+		// Other conventions number the calls differently.
+		bpfLoad(archOffset), bpfSkip(unix.BPF_JEQ, auditArch(), 1, 0), bpfAnswer(unix.SECCOMP_RET_KILL_PROCESS),
+		bpfLoad(callOffset), bpfSkip(unix.BPF_JGE, x32Calls, 0, 1), bpfFail(unix.ENOSYS),
+	}, search(rules)...)
+}
+
+// search finds a call among sorted rules by halving, and allows one that has no
+// rule. Loading a filter runs it for every call there is, so a list would be slow.
+func search(rules []rule) (f filter) {
+	if len(rules) <= 3 {
+		for _, r := range rules {
+			f = slices.Concat(f, filter{bpfSkip(unix.BPF_JEQ, r.call, 0, uint8(len(r.then)))}, r.then)
+		}
+		return append(f, bpfAllow())
+	}
+	middle := len(rules) / 2
+	lower := search(rules[:middle])
+	return slices.Concat(filter{bpfSkip(unix.BPF_JGE, rules[middle].call, uint8(len(lower)), 0)}, lower, search(rules[middle:]))
+}
+
+func bpfLoad(offset uint32) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
+}
+
+func bpfSkip(test uint16, value uint32, ifTrue, ifFalse uint8) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_JMP | test | unix.BPF_K, K: value, Jt: ifTrue, Jf: ifFalse}
+}
+
+func bpfAnswer(action uint32) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: action}
+}
+
+func bpfAllow() unix.SockFilter { return bpfAnswer(unix.SECCOMP_RET_ALLOW) }
+
+func bpfFail(errno unix.Errno) unix.SockFilter {
+	return bpfAnswer(unix.SECCOMP_RET_ERRNO | uint32(errno))
 }
 
 // load applies the filter to this thread and all that it starts.
