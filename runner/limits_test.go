@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -149,4 +150,54 @@ func TestUploadThatDoesNotFitCannotPauseTheContest(t *testing.T) {
 	equal(t, "before the upload", s.upload(strings.Repeat("#", 2<<20)).is(contest.SystemError).BeforeUpload, false)
 	s.kit.WorkFolder = "missing"
 	equal(t, "a missing folder is before the upload", s.upload("true").is(contest.SystemError).BeforeUpload, true)
+}
+
+func TestResetThatExhaustsItsLimitsGetsAVerdict(t *testing.T) {
+	needConfinement(t)
+	for _, test := range []struct {
+		name, script string
+		want         contest.Verdict
+	}{
+		{"memory, with files that outlive it", "exec head -c 60000000 /dev/zero >big", contest.MemoryLimit},
+		{"memory, with empty files", `i=0; while [ $((i+=1)) -le 16000 ]; do true >$i; done; exec head -c 30000000 /dev/zero >big`, contest.MemoryLimit},
+		{"disk, with empty files", `i=0; while [ $((i+=1)) -le 20000 ]; do true >$i || exit; done`, contest.ResetFailed},
+		{"processes, as daemons", "for i in $(seq 40); do setsid sleep 600 & done", contest.ResetFailed},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			s := classic(t).reset(". ./upload.sh")
+			s.script(s.kit.RunScript, "echo score: 1")
+			s.kit.Limits.Memory, s.kit.Limits.Processes = 32*contest.MiB, 16
+			s.upload(test.script).is(test.want, "The preparation", "than the limit")
+			s.upload("true").scores(1)
+		})
+	}
+}
+
+// A compiler could bring this about on a host with less memory than the limit.
+func TestSandboxThatDiesDuringResetCannotPauseTheContest(t *testing.T) {
+	needConfinement(t)
+	s := classic(t).reset("echo started; sleep 600")
+	var progress *contest.Progress
+	progress = contest.NewProgress(contest.MiB, func() {
+		if strings.Contains(text(progress.Log), "started") {
+			killHelper()
+		}
+	})
+	result, err := New(box).Evaluate(t.Context(), contest.Job{Kit: s.kit}, progress)
+	if err != nil || result.Verdict != contest.SystemError || result.BeforeUpload {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	s.kit.ResetScript = "missing"
+	equal(t, "a missing script is before the upload", s.upload("true").is(contest.SystemError).BeforeUpload, true)
+}
+
+// killHelper kills this process's only child.
+func killHelper() {
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // the thread may have ended
+		if pid, err := strconv.Atoi(strings.TrimSpace(string(children))); err == nil {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	}
 }

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,10 +43,10 @@ func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
 	e.log.Heading(contest.ResetHeading)
 	exit, err := e.workspace.Run(ctx, step)
 	e.log.Flush()
+	e.touched = err == nil || errors.Is(err, sandbox.ErrUnderWay)
 	if err != nil {
 		return exit, fmt.Errorf("resetScript: %w", err)
 	}
-	e.touched = true
 	return exit, nil
 }
 

@@ -106,7 +106,7 @@ func (c *client) call(stop context.Context, req request, files ...*os.File) (rep
 	case err != nil:
 		return reply{}, fmt.Errorf("%w: %w", errHelperDied, err)
 	case answer.Error != "":
-		return reply{}, errors.New(answer.Error)
+		return answer, errors.New(answer.Error)
 	}
 	return answer, nil
 }

@@ -30,6 +30,8 @@ func TestContainment(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *Sandbox){
 		"fork loop": testForkLoop, "every folder is limited": testEveryFolderIsLimited,
 		"no privileges": testNoPrivileges, "nothing passes on": testNothingPassesOn,
+		"system calls": testSystemCalls, "all that the limits allow": testAllThatLimitsAllow,
+		"orphans are reaped": testOrphansAreReaped, "a run copies nothing": testRunCopiesNothing,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, s) })
 	}
@@ -77,6 +79,25 @@ func testEveryFolderIsLimited(t *testing.T, s *Sandbox) {
 	}
 }
 
+func testAllThatLimitsAllow(t *testing.T, s *Sandbox) {
+	limits := probeLimits()
+	text := fmt.Sprintf(`head -c %d /dev/zero >file; i=1; while [ $((i+=1)) -le %d ]; do sleep 30 & done`, limits.Disk, limits.Processes)
+	sh(t, newWorkspace(t, s, WorkspaceSpec{}), Discard, text).prints(t, "")
+}
+
+func testOrphansAreReaped(t *testing.T, s *Sandbox) {
+	const text = `i=0; while [ $((i+=1)) -le 3 ]; do orphan=$(true & echo $!); while [ -e /proc/$orphan ]; do :; done; done`
+	sh(t, newWorkspace(t, s, WorkspaceSpec{}), Discard, text).prints(t, "")
+}
+
+// Without the overlay all else would pass, only slower.
+func testRunCopiesNothing(t *testing.T, s *Sandbox) {
+	if s.setup.Mode.UserNamespace && !s.helper.overlays {
+		t.Skip("in a user namespace, overlays need Linux 6.6")
+	}
+	sh(t, newWorkspace(t, s, WorkspaceSpec{}), Discard, "grep -c '/sandbox/work overlay' /proc/mounts").prints(t, "1\n")
+}
+
 func testNoPrivileges(t *testing.T, s *Sandbox) {
 	shown := t.TempDir()
 	if err := os.Chmod(shown, 0o777); err != nil {
@@ -105,6 +126,13 @@ func testNothingPassesOn(t *testing.T, s *Sandbox) {
 		t.Fatalf("the litter does not show even within its step: %+v", littered)
 	}
 	sh(t, w, Discard, look).prints(t, first.stdout)
+}
+
+// It needs /dev/shm, Unix sockets and threads. The runner's tests use gcc, g++ and the JVM.
+func TestPythonsMultiprocessingWorks(t *testing.T) {
+	python := need.Program(t, "/usr/bin/python3")
+	text := python + ` -c 'import multiprocessing as m; print(m.Pool(1).apply(str, ["hi"]))'`
+	sh(t, newWorkspace(t, whole(t), WorkspaceSpec{}), Discard, text).prints(t, "hi\n")
 }
 
 func TestATimedStepCannotLeaveItsCPUs(t *testing.T) {

@@ -9,13 +9,15 @@
 // one template of a root file system, and keeps each workspace on a tmpfs.
 //
 // For every step the helper prepares a cell, while the step before still runs.
-// A cell is a cgroup and one thread of the helper. Linux keeps namespaces, CPU
+// A cell is a cgroup, a reaper and one thread of the helper. The reaper is process
+// 1 of fresh process and IPC namespaces, with a copy of the template's mounts. An
+// idle fork of the helper, the nursery, forks it. Linux keeps namespaces, CPU
 // affinity, capabilities and seccomp filters per thread, so ordinary Go code can
-// confine that thread: it copies the template's mounts, adds a fresh tmpfs, and
-// takes fresh process and IPC namespaces. When the step arrives, the thread
-// mounts its script and work directory, gives up its privileges, reads the clock,
-// starts the script, which inherits all this, and waits for it. Killing process 1
-// of the cell then kills whatever is left, and the thread is thrown away.
+// confine the cell's thread: it joins the reaper and adds a fresh tmpfs. When the
+// step arrives, the thread mounts its script and work directory, gives up its
+// privileges, reads the clock, starts the script, which inherits all this, and
+// waits for it. Killing the reaper then kills whatever is left, and the thread is
+// thrown away.
 //
 // Where the host allows no namespaces, the helper runs steps in temporary
 // folders, and where it gives no cgroup, without limits on memory and processes.

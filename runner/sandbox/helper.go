@@ -135,7 +135,7 @@ func (h *helper) start() (overlays bool, err error) {
 // answer ignores a server that is gone, which listen notices.
 func (h *helper) answer(r reply, err error, files ...*os.File) {
 	if err != nil {
-		r, files = reply{Error: err.Error()}, nil
+		r, files = reply{Error: err.Error(), UnderWay: r.UnderWay}, nil
 	}
 	_ = send(h.link, r, files...)
 }
@@ -159,13 +159,14 @@ func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
 		c = h.newCell()
 	}
 	go h.prepare()
+	underWay := false
 	exit, err := c.run(ctx, req, stdio, func(pid int) {
-		if !h.Mode.Namespaces {
+		if underWay = true; !h.Mode.Namespaces {
 			h.answer(reply{Started: pid}, nil)
 		}
 	})
 	closeAll(stdio)
-	h.answer(reply{Exit: exit}, err)
+	h.answer(reply{Exit: exit, UnderWay: underWay}, err)
 	h.clearing.Wait() // so that used cells cannot pile up
 	h.clearing.Go(c.close)
 }

@@ -150,7 +150,7 @@ func testCannotStart(t *testing.T, s *Sandbox) {
 		"/no/mount":    {Script: script(t, ""), Mounts: []string{"/no/mount"}},
 		"/no/answer":   {Script: script(t, ""), Args: []Arg{HostFile("/no/answer")}},
 	} {
-		if _, err := w.Run(t.Context(), step); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := w.Run(t.Context(), step); err == nil || errors.Is(err, ErrUnderWay) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -245,7 +245,7 @@ func testHelperDies(t *testing.T, s *Sandbox) {
 		_ = helper.Kill()
 	}()
 	exit, err := w.Run(t.Context(), Step{Script: script(t, "exec "+sleep)})
-	if withinReach := s.setup.Mode == (mode{}); withinReach != (err == nil) || withinReach && exit.Signal != syscall.SIGKILL {
+	if withinReach := s.setup.Mode == (mode{}); withinReach != (err == nil) || withinReach == errors.Is(err, ErrUnderWay) || withinReach && exit.Signal != syscall.SIGKILL {
 		t.Errorf("got %+v, %v", exit, err)
 	}
 	eventually(t, "the step is gone", func() bool { return !running() })

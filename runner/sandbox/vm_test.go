@@ -59,7 +59,7 @@ func guestFiles(t *testing.T, overlayModules []string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files := map[string]string{"/init": self}
+	files := map[string]string{"/init": self, guestCalls: callsProgram(t)}
 	for _, name := range guestPrograms {
 		files["/usr/bin/"+name] = need.Program(t, name)
 	}
@@ -83,7 +83,7 @@ func guestFiles(t *testing.T, overlayModules []string) string {
 	return root
 }
 
-// guestVariable tells the test binary that it is a virtual machine's init.
+// guestVariable tells the test binary that it runs in the virtual machine.
 const guestVariable = "FLAVIUM_TEST_GUEST"
 
 func TestMain(m *testing.M) {
@@ -124,7 +124,7 @@ func testInGuest(user int) error {
 		return err
 	}
 	test := exec.Command("/init", "-test.v", "-test.run", "^TestContainment$")
-	test.Env, test.Stdout, test.Stderr = []string{"FLAVIUM_TEST_ALL=1"}, os.Stdout, os.Stderr
+	test.Env, test.Stdout, test.Stderr = []string{"FLAVIUM_TEST_ALL=1", guestVariable + "=1"}, os.Stdout, os.Stderr
 	test.SysProcAttr = &syscall.SysProcAttr{UseCgroupFD: true, CgroupFD: int(cgroup.Fd()), Credential: &syscall.Credential{Uid: uint32(user), Gid: uint32(user)}}
 	return test.Run()
 }

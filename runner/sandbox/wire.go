@@ -56,6 +56,7 @@ type wireArg struct {
 
 type reply struct {
 	Error    string
+	UnderWay bool // the script has started, whatever came of it
 	Exit     Exit
 	Overlays bool // to a setup: Discard steps need no copy
 	// Started is the process group of a step that would survive the helper.

@@ -127,6 +127,10 @@ func (w *Workspace) Close() error {
 	})
 }
 
+// ErrUnderWay is part of an error that came while the script ran, or may have.
+// Any other error of [Workspace.Run] cannot be the step's doing.
+var ErrUnderWay = errors.New("the step was under way")
+
 // Run runs a step to its end, and nothing of it is left running. Whatever the
 // step does is an [Exit]. An error is the caller's or the host's: the script
 // cannot start, say, or ctx has ended.
@@ -168,10 +172,12 @@ func (w *Workspace) Run(ctx context.Context, step Step) (Exit, error) {
 	case errors.Is(err, errHelperDied) && s.setup.Mode == mode{}:
 		// Only in this mode can a step reach the helper, so it gets the blame.
 		exit = Exit{Code: -1, Signal: syscall.SIGKILL}
+	case errors.Is(err, errHelperDied) || err != nil && answer.UnderWay:
+		return Exit{}, fmt.Errorf("%w: %w", ErrUnderWay, err)
 	case err != nil:
 		return Exit{}, err
 	case writeErr != nil:
-		return Exit{}, fmt.Errorf("pass on the step's output: %w", writeErr)
+		return Exit{}, fmt.Errorf("%w: pass on its output: %w", ErrUnderWay, writeErr)
 	}
 	if flooded {
 		exit.Exceeded = OutputLimit
