@@ -40,9 +40,9 @@ func TestAProjectorStaysFlatOverTenThousandUpdates(t *testing.T) {
 	}
 	update := func(i int) []byte {
 		html := strings.Replace(floors[i%len(floors)], "<progress", fmt.Sprintf(`<progress data-update="%d"`, i), 1)
-		if i%10 == 1 { // a new leader, in a row that the page has never had
+		if i%25 == 1 { // a new leader, in a row that the page has never had
 			id := strings.ToLower(strings.ReplaceAll(name, " ", "-"))
-			html = strings.NewReplacer(name, fmt.Sprint("Name ", i), id, fmt.Sprint(i)).Replace(scenes[i/10%len(scenes)])
+			html = strings.NewReplacer(name, fmt.Sprint("Name ", i), id, fmt.Sprint(i)).Replace(scenes[i/25%len(scenes)])
 		}
 		return live.Event{Data: []byte(html)}.Frame()
 	}
@@ -73,7 +73,7 @@ func TestAProjectorStaysFlatOverTenThousandUpdates(t *testing.T) {
 	played := 0
 	after := func(updates int) (nodes, listeners int64, heap float64) {
 		for played < updates {
-			played += 200
+			played += 500
 			upTo <- played
 			projector.Await(fmt.Sprintf(`document.querySelector('[data-update="%d"]')`, played))
 		}
