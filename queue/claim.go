@@ -44,8 +44,9 @@ func (q *Queue) Reconsider() { q.update(func() {}) }
 
 // Claim waits for the first job that the worker takes, and returns it with its upload.
 // The worker must then call [Queue.Finish] or [Queue.Release].
-func (q *Queue) Claim(ctx context.Context, worker string, offer Offer) (*Claim, []byte, error) {
-	for ctx.Err() == nil {
+// If until ends first, there is no claim and no error; a claim outlasts it.
+func (q *Queue) Claim(ctx, until context.Context, worker string, offer Offer) (*Claim, []byte, error) {
+	for ctx.Err() == nil && until.Err() == nil {
 		q.mu.Lock()
 		wake := q.wake
 		q.mu.Unlock()
@@ -54,6 +55,7 @@ func (q *Queue) Claim(ctx context.Context, worker string, offer Offer) (*Claim, 
 		}
 		select {
 		case <-ctx.Done():
+		case <-until.Done():
 		case <-wake:
 		}
 	}

@@ -72,16 +72,11 @@ func (a *Arena) shift(ctx, changed context.Context, m *member) error {
 	var lost error
 	for ctx.Err() == nil && changed.Err() == nil && lost == nil {
 		persist(ctx, func() error {
-			waiting, stop := context.WithCancel(ctx)
-			defer stop()
-			hold := context.AfterFunc(changed, stop)
-			claim, upload, err := a.queue.Claim(waiting, m.Name, offer)
-			if hold(); err == nil {
-				lost = a.evaluate(waiting, m, claim, upload)
-			} else if waiting.Err() == nil {
-				return err
+			claim, upload, err := a.queue.Claim(ctx, changed, m.Name, offer)
+			if claim != nil {
+				lost = a.evaluate(ctx, m, claim, upload)
 			}
-			return nil
+			return err
 		})
 	}
 	return lost
