@@ -3,16 +3,12 @@ package components
 import (
 	"bytes"
 	"context"
-	"html"
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
 
 	"flavium/app/contest"
 )
-
-// blockLines is how many lines share an element. A browser lays out only the blocks in sight.
-const blockLines = 200
 
 // Console renders a log piece by piece. It remembers where it is and each stream's colours.
 type Console struct {
@@ -22,17 +18,17 @@ type Console struct {
 
 // Lines renders chunks that follow those rendered before.
 func (c *Console) Lines(ctx context.Context, chunks []contest.Chunk) templ.Component {
-	var out bytes.Buffer
+	var out markup
 	for _, chunk := range chunks {
 		if chunk.Offset > c.Offset {
-			out.WriteString(`<div class="gap">` + html.EscapeString(t(ctx, "… %s left out …", contest.Bytes(chunk.Offset-c.Offset).String())) + "</div>")
+			out.gap(t(ctx, "… %s left out …", contest.Bytes(chunk.Offset-c.Offset).String()))
 		}
 		if c.Offset = chunk.End(); chunk.Stream == contest.Heading {
 			c.pens, chunk.Data = [3]pen{}, headings(ctx, chunk.Data) // another program starts
 		}
-		writeBlocks(&out, &c.pens[chunk.Stream], chunk.Stream, chunk.Data)
+		out.output(&c.pens[chunk.Stream], chunk.Stream, chunk.Data)
 	}
-	return templ.Raw(out.String())
+	return out.component()
 }
 
 // headings gives the runner's own words in the viewer's language.
@@ -51,7 +47,7 @@ func headings(ctx context.Context, lines []byte) (translated []byte) {
 
 // Skip moves on to an offset without rendering, but minds the colours that are set on the way.
 func (c *Console) Skip(chunks []contest.Chunk, offset int64) {
-	var unseen bytes.Buffer
+	var unseen markup
 	for _, chunk := range chunks {
 		if chunk.Offset >= offset {
 			break
@@ -61,7 +57,7 @@ func (c *Console) Skip(chunks []contest.Chunk, offset int64) {
 		}
 		if data := chunk.Data[:min(chunk.End(), offset)-chunk.Offset]; bytes.IndexByte(data, '\x1b') >= 0 {
 			unseen.Reset()
-			writeBlocks(&unseen, &c.pens[chunk.Stream], chunk.Stream, data)
+			unseen.output(&c.pens[chunk.Stream], chunk.Stream, data)
 		}
 	}
 	c.Offset = offset
@@ -69,7 +65,7 @@ func (c *Console) Skip(chunks []contest.Chunk, offset int64) {
 
 // Open renders the unfinished lines, which a later call replaces.
 func (c *Console) Open(lines [2][]byte) templ.Component {
-	var out bytes.Buffer
+	var out markup
 	for stream, line := range lines {
 		// The rest of a character may be yet to come.
 		for back := 1; back < utf8.UTFMax && back <= len(line); back++ {
@@ -78,26 +74,9 @@ func (c *Console) Open(lines [2][]byte) templ.Component {
 				break
 			}
 		}
-		writeBlocks(&out, new(c.pens[stream]), contest.Stream(stream), line)
+		out.output(new(c.pens[stream]), contest.Stream(stream), line)
 	}
-	return templ.Raw(out.String())
-}
-
-func writeBlocks(out *bytes.Buffer, p *pen, stream contest.Stream, data []byte) {
-	class := [...]string{contest.Stdout: "stdout", contest.Stderr: "stderr", contest.Heading: "heading"}[stream]
-	for left := bytes.Count(data, []byte("\n")); len(data) > 0; left -= blockLines {
-		if out.WriteString(`<div class="` + class); left >= blockLines {
-			out.WriteString(" long")
-		}
-		out.WriteString(`">`)
-		for n := 0; n < blockLines && len(data) > 0; n++ {
-			var line []byte
-			line, data, _ = bytes.Cut(data, []byte("\n"))
-			p.line(out, bytes.TrimSuffix(line, []byte("\r")))
-			out.WriteByte('\n')
-		}
-		out.WriteString("</div>")
-	}
+	return out.component()
 }
 
 // Append adds content to the element with an id, when it arrives on a stream.

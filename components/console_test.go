@@ -2,6 +2,7 @@ package components
 
 import (
 	"html"
+	"io"
 	"regexp"
 	"strings"
 	"testing"
@@ -32,7 +33,10 @@ func shown(tb testing.TB, pieces ...string) (lines, open string) {
 	return lines, rendered(tb, console.Open(excerpt.Open))
 }
 
-func block(inner string) string { return `<div class="stdout">` + inner + "\n</div>" }
+// block is how one block of stdout is rendered. A span that reaches its end takes the last newline in.
+func block(inner string) string {
+	return `<div class="stdout">` + strings.Replace(inner+"\n</div>", "</span>\n</div>", "\n</span></div>", 1)
+}
 
 func TestOutputShowsAsInATerminal(test *testing.T) {
 	for output, want := range map[string]string{
@@ -45,7 +49,7 @@ func TestOutputShowsAsInATerminal(test *testing.T) {
 		"loading\x1b[2K\x1b[1Gok":               "ok",
 		"ab\bc":                                 "ac",
 		"\x1b[1;31mred\x1b[0m plain":            `<span class="fg1 ansi-bold">red</span> plain`,
-		"\x1b[92ma\nb\x1b[39m":                  `<span class="fg2">a</span>` + "\n" + `<span class="fg2">b</span>`,
+		"\x1b[92ma\nb\x1b[39m":                  `<span class="fg2">a` + "\nb</span>",
 		"\x1b[38;5;21ma\x1b[38;2;250;240;0mb":   `<span class="fg4">a</span><span class="fg3">b</span>`,
 		"\x1b]0;title\a\x1b[?25l\x1b(B\x1b[2Ax": "x",
 	} {
@@ -71,6 +75,24 @@ func TestColoursCarryOverAResumedStream(test *testing.T) {
 	got := rendered(test, console.Lines(Viewer{Language: English}.Context(), contest.ChunksFrom(chunks, 9)))
 	if want := block(`<span class="fg2">two</span>`); got != want {
 		test.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoOutputMakesItsPageHuge(test *testing.T) {
+	const pen = "\x1b[1;3;4;31;42m"
+	for name, turn := range map[string][2]string{
+		"a colour that stays": {"x\n", ""}, "a colour for each letter": {"\x1b[31mx\x1b[32mx", ""}, "streams that take turns": {"\n", "\n"},
+	} {
+		log := contest.NewLog(contest.MiB, func() {})
+		streams := [2]io.Writer{log.Writer(contest.Stdout), log.Writer(contest.Stderr)}
+		_, _ = io.WriteString(streams[0], pen)
+		for range int(contest.MiB) / len(turn[0]) / 2 {
+			_, _ = io.WriteString(streams[0], turn[0])
+			_, _ = io.WriteString(streams[1], turn[1])
+		}
+		if size := len(rendered(test, excerptLines(Viewer{Language: English}.Context(), log.Read(0).Chunks))); size > 5<<20 || size < 50<<10 {
+			test.Errorf("%s: %d bytes", name, size)
+		}
 	}
 }
 

@@ -117,7 +117,7 @@ var german = map[string]string{
 	"Progress":                           "Fortschritt",
 	"Projector":                          "Beamer",
 	"Pseudonym":                          "Pseudonym",
-	"Public, and staying on the leaderboard: a random pseudonym with its score, times and the contest's extra columns.": "Öffentlich und dauerhaft in der Rangliste: ein zufälliges Pseudonym mit Punkten, Zeiten und den Zusatzspalten des Wettbewerbs.",
+	"Public, and staying on the leaderboard: a random pseudonym with its score, times and the contest's extra columns. The projector also shows when a new best result came.": "Öffentlich und dauerhaft in der Rangliste: ein zufälliges Pseudonym mit Punkten, Zeiten und den Zusatzspalten des Wettbewerbs. Der Beamer zeigt außerdem, wann ein neues Bestergebnis kam.",
 	"QR code":                               "QR-Code",
 	"Rank":                                  "Platz",
 	"Rank %d":                               "Platz %d",

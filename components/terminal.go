@@ -2,7 +2,6 @@ package components
 
 import (
 	"bytes"
-	"html"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,9 +23,9 @@ type cell struct {
 // shown it: colours apply, and a carriage return or backspace lets later text
 // overwrite earlier text. Any other control sequence is dropped. The pen
 // carries over to the next line.
-func (p *pen) line(out *bytes.Buffer, text []byte) {
-	if *p == (pen{}) && utf8.Valid(text) && !bytes.ContainsFunc(text, isControl) {
-		out.WriteString(html.EscapeString(string(text)))
+func (p *pen) line(out *markup, text []byte) {
+	if utf8.Valid(text) && !bytes.ContainsFunc(text, isControl) {
+		out.text(*p, string(text))
 		return
 	}
 	var cells []cell
@@ -65,7 +64,14 @@ func (p *pen) line(out *bytes.Buffer, text []byte) {
 			cells[column], column = cell{char, *p}, column+1
 		}
 	}
-	writeCells(out, cells)
+	for len(cells) > 0 {
+		var run strings.Builder
+		drawn := cells[0].pen
+		for ; len(cells) > 0 && cells[0].pen == drawn; cells = cells[1:] {
+			run.WriteRune(cells[0].char)
+		}
+		out.text(drawn, run.String())
+	}
 }
 
 func isControl(char rune) bool { return char != '\t' && unicode.IsControl(char) }
@@ -171,19 +177,4 @@ func (p pen) classes() string {
 	add(p.italic, "ansi-italic")
 	add(p.underlined, "ansi-underline")
 	return strings.Join(classes, " ")
-}
-
-func writeCells(out *bytes.Buffer, cells []cell) {
-	for len(cells) > 0 {
-		var text strings.Builder
-		drawn := cells[0].pen
-		for ; len(cells) > 0 && cells[0].pen == drawn; cells = cells[1:] {
-			text.WriteRune(cells[0].char)
-		}
-		if drawn == (pen{}) {
-			out.WriteString(html.EscapeString(text.String()))
-		} else {
-			out.WriteString(`<span class="` + drawn.classes() + `">` + html.EscapeString(text.String()) + "</span>")
-		}
-	}
 }

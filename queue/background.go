@@ -81,6 +81,10 @@ func (q *Queue) ApplyRejudge(contestID string) (applied int, err error) {
 		if err != nil {
 			return err
 		}
+		err = tx.Exec("UPDATE submissions SET archived = 0 WHERE id IN (SELECT submission_id FROM jobs WHERE "+sound+")", contestID).Error
+		if err != nil {
+			return err
+		}
 		update := tx.Exec("UPDATE OR IGNORE jobs SET purpose = 'judge' WHERE "+sound, contestID)
 		applied = int(update.RowsAffected)
 		return update.Error

@@ -29,16 +29,16 @@ func (q *Queue) cancel(chosen func(*Entry) bool) (int, error) {
 	gone := map[*Entry]bool{}
 	var submissions []int64
 	err := q.store.Write(func(tx *gorm.DB) error {
+		for _, claim := range claims {
+			if err := storeLogs(tx, claim); err != nil {
+				return err
+			}
+		}
 		for _, entry := range entries {
 			gone[entry], submissions = true, append(submissions, entry.SubmissionID)
 			err := tx.Exec("UPDATE jobs SET state = 'cancelled', turn = 0, finished_at = ? WHERE id = ? AND "+unfinished,
 				store.At(now), entry.JobID).Error
-			if err := errors.Join(err, store.EraseUpload(tx, entry.SubmissionID, now)); err != nil {
-				return err
-			}
-		}
-		for _, claim := range claims {
-			if err := storeLogs(tx, claim, now); err != nil {
+			if err := errors.Join(err, store.Tidy(tx, entry.SubmissionID, now)); err != nil {
 				return err
 			}
 		}

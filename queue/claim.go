@@ -39,8 +39,22 @@ func (q *Queue) Join() (leave func()) {
 	return func() { q.update(func() { q.workers-- }) }
 }
 
-// Reconsider makes idle workers look at the queue again, because what they would take has changed.
-func (q *Queue) Reconsider() { q.update(func() {}) }
+// Configure says which contests there are. The jobs of any other wait, and hold nobody up.
+// It returns the kits that running jobs still use.
+func (q *Queue) Configure(contests []*contest.Contest) (inUse []*contest.Kit) {
+	q.transition.Lock() // so that no claim under the old terms is on its way
+	defer q.transition.Unlock()
+	q.update(func() {
+		q.configured = map[string]bool{}
+		for _, c := range contests {
+			q.configured[c.ID] = true
+		}
+		for _, claim := range q.running {
+			inUse = append(inUse, claim.Terms.Kit)
+		}
+	})
+	return inUse
+}
 
 // Claim waits for the first job that the worker takes, and returns it with its upload.
 // The worker must then call [Queue.Finish] or [Queue.Release].

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strconv"
@@ -85,14 +86,21 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 		lastTurn int64
 	}
 	var inContest, fromAddress int
-	for _, other := range slices.Concat(q.waiting, q.arriving) {
+	others := slices.Concat(q.waiting, q.arriving)
+	for _, claim := range q.running {
+		entry.join(claim.Entry, arrival.Earlier)
+	}
+	for _, other := range others {
+		entry.join(other, arrival.Earlier)
+	}
+	for _, other := range others {
 		sameAddress := entry.address != 0 && other.address == entry.address
 		if other.Contest == entry.Contest {
 			if inContest++; sameAddress {
 				fromAddress++
 			}
 		}
-		if samePerson(entry, arrival.Earlier, other) {
+		if entry.samePerson(other) || slices.Contains(arrival.Earlier, other.Secret) {
 			person.jobs, person.lastTurn = person.jobs+1, max(person.lastTurn, other.Turn)
 		}
 		if sameAddress && other.anonymous {
@@ -104,8 +112,7 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 			return nil, err
 		}
 	}
-	running := slices.ContainsFunc(q.running, func(c *Claim) bool { return samePerson(entry, arrival.Earlier, c.Entry) })
-	entry.anonymous = entry.TicketID == 0 && person.jobs == 0 && !running
+	entry.anonymous = entry.TicketID == 0 && entry.first == ""
 	if entry.anonymous && address.jobs >= anonymousGrace {
 		person = address
 	}
@@ -114,11 +121,18 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 	return entry, nil
 }
 
-func samePerson(entry *Entry, earlier []string, other *Entry) bool {
-	if entry.TicketID != 0 {
-		return other.TicketID == entry.TicketID
+// join makes a new entry the same person's as another, if it names that one among its earlier submissions.
+func (e *Entry) join(other *Entry, earlier []string) {
+	if e.first == "" && slices.Contains(earlier, other.Secret) {
+		e.first = cmp.Or(other.first, other.Secret)
 	}
-	return slices.Contains(earlier, other.Secret)
+}
+
+func (e *Entry) samePerson(other *Entry) bool {
+	if e.TicketID != 0 {
+		return other.TicketID == e.TicketID
+	}
+	return e.first != "" && e.first == cmp.Or(other.first, other.Secret)
 }
 
 func checkRoom(limit, inContest, fromAddress int) error {

@@ -3,7 +3,6 @@ package queue
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -62,7 +61,7 @@ func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error
 				return err
 			}
 		}
-		return errors.Join(storeLogs(tx, claim, now), store.EraseUpload(tx, claim.SubmissionID, now))
+		return errors.Join(storeLogs(tx, claim), store.Tidy(tx, claim.SubmissionID, now))
 	})
 	if err != nil {
 		return fmt.Errorf("finish job %d: %w", claim.JobID, err)
@@ -81,11 +80,11 @@ func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error
 	return q.countError(claim.Contest, result)
 }
 
-func storeLogs(tx *gorm.DB, claim *Claim, now time.Time) error {
+func storeLogs(tx *gorm.DB, claim *Claim) error {
 	claim.Progress.Log.Flush()
 	claim.Progress.StaffLog.Flush()
 	log := store.Log{JobID: claim.JobID, Student: claim.Progress.Log.Read(0).Chunks, Staff: claim.Progress.StaffLog.Read(0).Chunks}
-	if claim.Terms.Purged(now) || len(log.Student)+len(log.Staff) == 0 {
+	if len(log.Student)+len(log.Staff) == 0 {
 		return nil
 	}
 	return tx.Create(&log).Error

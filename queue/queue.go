@@ -48,8 +48,9 @@ type Queue struct {
 	background []*Entry // rejudges and finals, in order; they yield to uploads
 	arriving   []*Entry // have a turn, and are not yet on disk
 	running    []*Claim
-	serving    int64                    // the turn being served
-	pauses     map[string]string        // reasons by contest; replaced, never changed
+	serving    int64             // the turn being served
+	pauses     map[string]string // reasons by contest; replaced, never changed
+	configured map[string]bool
 	usual      map[string]time.Duration // how long a contest's jobs take
 	workers    int
 	version    uint64
@@ -75,6 +76,7 @@ type Entry struct {
 	TicketID int64
 
 	address   uint64 // a keyed hash, never stored; 0 if unknown
+	first     string // the secret of its person's first upload in this spell, never stored; empty if that is this one
 	anonymous bool   // named no person
 }
 

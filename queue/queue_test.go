@@ -47,6 +47,7 @@ func (l *line) reopen() {
 	var err error
 	l.Queue, err = Open(l.store, Options{Now: time.Now, Changed: func(...int64) {}, Progressed: func(int64) {}})
 	must(l.t, err)
+	l.Configure([]*contest.Contest{l.contest})
 }
 
 func (l *line) tryUpload(person, address string) (int64, error) {
@@ -160,6 +161,18 @@ func TestAnAddressTakesTurnsAsOnePersonOnceTenOfItsUploadsWait(t *testing.T) {
 	other := l.upload("other", "elsewhere")
 	if place, _ := l.Snapshot().Place(other); place.Position != 11 {
 		t.Errorf("someone else is number %d, want 11", place.Position)
+	}
+}
+
+func TestNamingTheSameEarlierUploadEachTimeGainsNothing(t *testing.T) {
+	l := newLine(t)
+	for range 20 {
+		l.upload("hog", "")
+		l.secrets["hog"] = l.secrets["hog"][:1]
+	}
+	other := l.upload("other", "")
+	if place, _ := l.Snapshot().Place(other); place.Position != 2 {
+		t.Errorf("someone else is number %d, want 2", place.Position)
 	}
 }
 

@@ -61,7 +61,7 @@ func (q *Queue) Snapshot() *Snapshot {
 	for i, entry := range q.waiting {
 		s.counts[entry.Contest]++
 		place := Place{Entry: entry, Paused: s.Paused(entry.Contest)}
-		if q.pauses[entry.Contest] != "" {
+		if q.pauses[entry.Contest] != "" || !q.configured[entry.Contest] {
 			place.Position = moving + s.counts[entry.Contest]
 		} else {
 			moving++

@@ -112,18 +112,33 @@ func (s *server) dossier(c *fiber.Ctx, staff *arena.Staff) error {
 	if err != nil {
 		return err
 	}
+	type otherRun struct {
+		Purpose contest.Purpose `json:"purpose"`
+		result
+		logs
+	}
 	return c.JSON(struct {
 		record
-		Instances   []instance `json:"instances"`
-		Stdout      string     `json:"stdout"`
-		Stderr      string     `json:"stderr"`
-		StaffStdout string     `json:"staff_stdout"`
-		StaffStderr string     `json:"staff_stderr"`
-	}{
-		wireRecord(d.Record), each(d.Instances, wireInstance),
-		string(contest.StreamText(d.Log, contest.Stdout)), string(contest.StreamText(d.Log, contest.Stderr)),
-		string(contest.StreamText(d.StaffLog, contest.Stdout)), string(contest.StreamText(d.StaffLog, contest.Stderr)),
-	})
+		logs
+		Instances []instance `json:"instances"`
+		OtherRuns []otherRun `json:"other_runs"`
+	}{wireRecord(d.Record), wireLogs(d.Log, d.StaffLog), each(d.Instances, wireInstance), each(d.Others, func(run view.OtherRun) otherRun {
+		return otherRun{run.Purpose, wireResult(run.Result), wireLogs(run.Log, run.StaffLog)}
+	})})
+}
+
+type logs struct {
+	Stdout      string `json:"stdout"`
+	Stderr      string `json:"stderr"`
+	StaffStdout string `json:"staff_stdout"`
+	StaffStderr string `json:"staff_stderr"`
+}
+
+func wireLogs(student, staff []contest.Chunk) logs {
+	text := func(chunks []contest.Chunk, stream contest.Stream) string {
+		return string(contest.StreamText(chunks, stream))
+	}
+	return logs{text(student, contest.Stdout), text(student, contest.Stderr), text(staff, contest.Stdout), text(staff, contest.Stderr)}
 }
 
 func (s *server) trueLeaderboard(c *fiber.Ctx, staff *arena.Staff) error {

@@ -94,6 +94,7 @@ func (a *Arena) apply(loaded *config.Config) error {
 		next.standings = append(next.standings, s)
 	}
 	a.setup.Store(next)
+	inUse := a.queue.Configure(loaded.Contests)
 	a.expire()
 	for _, s := range next.standings {
 		if err := a.enterBaselines(s); err != nil {
@@ -102,11 +103,6 @@ func (a *Arena) apply(loaded *config.Config) error {
 	}
 	a.crew.regroup()
 	a.changedAll()
-
-	var inUse []*contest.Kit
-	for _, claim := range a.queue.Snapshot().Running {
-		inUse = append(inUse, claim.Terms.Kit)
-	}
 	return loaded.Prune(a.options.DataDir, inUse...)
 }
 

@@ -143,8 +143,14 @@ func (b *boards) placing(board *rank.Board, s store.Submission) view.Placing {
 func (s *standings) bar() *contest.Standing {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if rows, top := s.before.Rows(), s.contest.Timing.Top; top > 0 && len(rows) >= top && rows[top-1].Final == nil {
-		return &rows[top-1].Standing
+	places := s.contest.Timing.Top
+	for _, row := range s.before.Rows() {
+		if row.Final != nil || s.isOutdated(row.Revision) { // measured on other terms
+			continue
+		}
+		if places--; places == 0 {
+			return &row.Standing
+		}
 	}
 	return nil
 }

@@ -94,7 +94,9 @@ func (b *Belongings) WithdrawWeaker() error {
 	}
 	var weaker []int64
 	for _, row := range own.Rows[1:] {
-		weaker = append(weaker, row.ID)
+		if row.Ticket == 0 { // a ticket has one row anyway, so another is someone else's
+			weaker = append(weaker, row.ID)
+		}
 	}
 	if err := b.arena.store.Withdraw(weaker); err != nil {
 		return err

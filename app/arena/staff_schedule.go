@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"slices"
 	"time"
 
 	"flavium/app/contest"
@@ -68,13 +69,10 @@ func (s *Staff) Close(contestID string) error {
 	})
 }
 
-// Extend moves the close later, counting from now if the contest has closed or has no closing date.
+// Extend moves the close later, counting from now or the opening if the contest has closed or has no closing date.
 func (s *Staff) Extend(contestID string, by time.Duration) error {
 	return s.reschedule(contestID, "extend by "+by.String(), func(c view.Contest, o *contest.Overrides, now time.Time) error {
-		closes := now.Add(by)
-		if c.Dates.Closes.After(now) {
-			closes = c.Dates.Closes.Add(by)
-		}
+		closes := slices.MaxFunc([]time.Time{now, c.Dates.Opens, c.Dates.Closes}, time.Time.Compare).Add(by)
 		if c.Purged(closes) {
 			return refusePastPurge()
 		}
@@ -116,7 +114,7 @@ func thaw(c *contest.Contest, o *contest.Overrides, now time.Time) {
 func (s *Staff) FollowSchedule(contestID string) error {
 	return s.reschedule(contestID, "follow the schedule", func(c view.Contest, o *contest.Overrides, now time.Time) error {
 		kept := contest.Overrides{}
-		if c.Frozen && !c.Schedule.Frozen(now) {
+		if c.Frozen && !c.Schedule.Frozen(c.Dates.Freezes) {
 			kept.Freezes = o.Freezes // only Unfreeze publishes results
 		}
 		*o = kept

@@ -58,6 +58,9 @@ func (s *Staff) Dossier(submission int64) (view.Dossier, error) {
 		return view.Dossier{}, err
 	}
 	dossier := view.Dossier{Record: s.arena.recordOf(record)}
+	if dossier.Others, err = s.arena.otherRuns(submission); err != nil {
+		return view.Dossier{}, err
+	}
 	if claim != nil {
 		_, dossier.Instances = claim.Progress.Now()
 		dossier.Log, dossier.StaffLog = claim.Progress.Log.Read(0).Chunks, claim.Progress.StaffLog.Read(0).Chunks
@@ -67,6 +70,16 @@ func (s *Staff) Dossier(submission int64) (view.Dossier, error) {
 	dossier.Log, dossier.StaffLog = logs.Student, logs.Staff
 	dossier.Instances, err = s.arena.store.Instances(record.JobID)
 	return dossier, errors.Join(logsErr, err)
+}
+
+func (a *Arena) otherRuns(submission int64) (runs []view.OtherRun, err error) {
+	jobs, err := a.store.OtherJobs(submission)
+	for _, job := range jobs {
+		logs, logsErr := a.store.Logs(job.ID)
+		runs = append(runs, view.OtherRun{Purpose: job.Purpose, Round: job.Round, Result: resultOf(job.Outcome), Log: logs.Student, StaffLog: logs.Staff})
+		err = errors.Join(err, logsErr)
+	}
+	return runs, err
 }
 
 func (a *Arena) byID(submission int64) (store.Judged, error) {

@@ -30,6 +30,7 @@ func (a *Arena) Submit(contestID string, upload Upload) (view.Submission, error)
 	c, dates := s.terms()
 	now := a.now()
 	record := store.Submission{Contest: c.ID, Secret: new(uuid.NewString()), Role: contest.ByStudent, UploadedAt: store.At(now)}
+	record.EraseUpload = !c.KeepsUploads(now)
 	switch phase := dates.Phase(now); {
 	case phase != contest.Open && upload.Staff != nil && !c.Purged(now):
 		record.Role = contest.ByStaff

@@ -14,7 +14,9 @@ import (
 func TestNothingPublicDependsOnAResultSinceTheFreeze(t *testing.T) {
 	t.Parallel()
 	seen := func(since ...string) map[string]string {
-		a := rig.Start(t, rig.Shell("sat"), rig.Shell("other"))
+		folder := rig.NewFolder(t, rig.Instances("sat", "checkScript: checker/check.sh"), rig.Shell("other"))
+		a := folder.Write("instances/1.in", "").Write("instances/2.in", "").
+			Write("checker/check.sh", "#!/bin/sh\nread -r word score\n[ \"$word\" = score ] || exit 43\necho \"$score\" >\"$3/score.txt\"\nexit 42\n").Start()
 		early := a.Await(a.SubmitForm("sat", rig.Score(50)))
 		a.Act("/contests/sat/freeze")
 		names := []string{early.Pseudonym}
@@ -50,11 +52,12 @@ func TestNothingPublicDependsOnAResultSinceTheFreeze(t *testing.T) {
 				pages[strings.ReplaceAll(route, early.ID, "ID")] = anonymised(body, a.URL, early.ID, names)
 			}
 		}
+		rig.Lacks(t, a.Get(early.Page()).Is(http.StatusOK, `class="series own"`).Body+live[early.Events()].Seen.String(), names[1:]...)
 		rig.Equal(t, "pending", a.Leaderboard("sat").Pending, len(since))
 		rig.Equal(t, "the early rank", a.Read(early).Rank, 1)
 		return pages
 	}
-	winners, losers := seen(rig.Score(987654), rig.Score(987654.5)), seen("exit 1", "echo nothing")
+	winners, losers := seen(rig.Score(987654/2), rig.Score(987654.5/2)), seen("exit 1", "echo nothing")
 	if len(winners) < 12 {
 		t.Errorf("walked only %d routes", len(winners))
 	}

@@ -36,6 +36,8 @@ type Submission struct {
 	TicketID   *int64
 	Baseline   string
 	UploadedAt Instant
+	// EraseUpload holds the contest to what it promised then, should it begin to keep uploads.
+	EraseUpload bool
 
 	HiddenReason string
 	Withdrawn    bool

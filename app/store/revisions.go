@@ -5,7 +5,7 @@ import (
 )
 
 // outdated selects a contest's jobs that count and were judged under another revision than the given one.
-const outdated = `purpose = 'judge' AND revision <> '' AND iif(kept_for = '', revision, kept_for) <> ?
+const outdated = `purpose = 'judge' AND revision <> '' AND verdict <> 'system-error' AND iif(kept_for = '', revision, kept_for) <> ?
 	AND submission_id IN (SELECT id FROM submissions WHERE contest = ? AND role <> 'baseline' AND NOT archived)`
 
 // KeepOutdated lets a contest's older results stand under a revision, and returns how many there were.

@@ -91,6 +91,12 @@ func (s *Store) Logs(job int64) (log Log, err error) {
 	return log, err
 }
 
+// OtherJobs returns a submission's finished rejudge and runs in a final.
+func (s *Store) OtherJobs(submission int64) (found []Job, err error) {
+	err = s.reader.Where("submission_id = ? AND purpose <> 'judge' AND state = 'finished'", submission).Order("id").Find(&found).Error
+	return found, err
+}
+
 // Hide takes a submission off the leaderboard. An empty reason restores it.
 func (s *Store) Hide(submission int64, reason string) error {
 	return s.Write(func(tx *gorm.DB) error {

@@ -85,6 +85,15 @@ type Dossier struct {
 	Instances []contest.InstanceResult
 	Log       []contest.Chunk
 	StaffLog  []contest.Chunk
+	Others    []OtherRun
+}
+
+// OtherRun is a submission's rejudge, or one of its runs in a final.
+type OtherRun struct {
+	Purpose       contest.Purpose
+	Round         int // from 0
+	Result        contest.Result
+	Log, StaffLog []contest.Chunk
 }
 
 // Statistics describe how a contest is going.

@@ -77,7 +77,7 @@ func (s *server) resultEvents(c *fiber.Ctx) error {
 	}
 	logID, offset, _ := strings.Cut(c.Get("Last-Event-ID", c.Query("from")), "-")
 	r.logID = logID // if it is not the current one, the log starts over
-	r.resumeAt, _ = strconv.ParseInt(offset, 10, 64)
+	r.resumeAt, _ = strconv.ParseInt(offset, 10, 62)
 	return s.stream(c, r.next, r.watch.Topics()...)
 }
 

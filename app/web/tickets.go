@@ -23,16 +23,19 @@ func (s *server) takeTicket(c *fiber.Ctx) error {
 	return s.keepTicket(c, ticket.Code)
 }
 
-// forgetTicket also forgets the submissions, as on a shared computer. The ticket's code brings them back.
 func (s *server) forgetTicket(c *fiber.Ctx) error {
 	if _, err := s.arena.Contest(c.Params("contest")); err != nil {
 		return err
 	}
-	s.setCookie(c, submissionsCookie(c.Params("contest")), "", 0)
 	return s.keepTicket(c, "")
 }
 
-func (s *server) keepTicket(c *fiber.Ctx, code string) error {
-	s.setCookie(c, ticketCookie(c.Params("contest")), contest.CleanTicketCode(code), contest.Retention)
+// keepTicket forgets the submissions of the ticket that it replaces, as on a shared computer. That one's code brings them back.
+func (s *server) keepTicket(c *fiber.Ctx, typed string) error {
+	id, code := c.Params("contest"), contest.CleanTicketCode(typed)
+	if earlier := c.Cookies(ticketCookie(id)); earlier != "" && earlier != code {
+		s.setCookie(c, submissionsCookie(id), "", 0)
+	}
+	s.setCookie(c, ticketCookie(id), code, contest.Retention)
 	return s.redirect(c, components.ContestPath(c.Params("contest"), ""))
 }

@@ -31,6 +31,7 @@ CREATE TABLE submissions (
     ticket_id     INTEGER REFERENCES tickets,
     baseline      TEXT NOT NULL DEFAULT '', -- a baseline's digest
     uploaded_at   INTEGER NOT NULL,
+    erase_upload  INTEGER NOT NULL DEFAULT 0, -- it was told that its upload would not be kept
     hidden_reason TEXT NOT NULL DEFAULT '',
     withdrawn     INTEGER NOT NULL DEFAULT 0,
     archived      INTEGER NOT NULL DEFAULT 0
