@@ -34,10 +34,15 @@ func (c *capture) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (c *capture) bytes() ([]byte, error) {
-	data := make([]byte, c.size)
-	if _, err := c.file.ReadAt(data, 0); err != nil {
-		return nil, fmt.Errorf("read the output: %w", err)
+// view returns the output without copying it. Nothing may use the bytes after
+// release, but they outlast the file.
+func (c *capture) view() (data []byte, release func(), err error) {
+	if c.size == 0 {
+		return nil, func() {}, nil
 	}
-	return data, nil
+	data, err = unix.Mmap(int(c.file.Fd()), 0, int(c.size), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the output: %w", err)
+	}
+	return data, func() { _ = unix.Munmap(data) }, nil
 }

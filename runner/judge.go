@@ -23,19 +23,20 @@ type judgement struct {
 }
 
 // regexJudge takes the score from what the run printed.
-func (e *evaluation) regexJudge() (judge, error) {
-	p, err := compilePattern(e.kit.RegexScore)
+func (e *evaluation) regexJudge(patterns *patterns) (judge, error) {
+	p, err := patterns.compile(e.kit.RegexScore)
 	if err != nil {
 		return nil, fmt.Errorf("regexScore: %w", err)
 	}
 	return func(ctx context.Context, _ trial, stdout *capture) (judgement, error) {
-		output, err := stdout.bytes()
+		output, release, err := stdout.view()
 		if err != nil {
 			return judgement{}, err
 		}
 		// One endless line can keep the regexp busy for seconds, and a job must end at once.
 		done := make(chan judgement, 1)
 		go func() {
+			defer release()
 			score, problem := readScore(ctx, p, output)
 			done <- judgement{accepted: problem.IsZero(), score: score, message: problem}
 		}()
@@ -59,10 +60,11 @@ func (e *evaluation) answerJudge() (judge, error) {
 		if err != nil {
 			return judgement{}, fmt.Errorf("read the answer: %w", err)
 		}
-		output, err := stdout.bytes()
+		output, release, err := stdout.view()
 		if err != nil {
 			return judgement{}, err
 		}
+		defer release()
 		if difference := c.difference(output, answer); !difference.IsZero() {
 			return judgement{message: difference}, nil
 		}

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -23,6 +24,27 @@ type pattern struct {
 	literal  []byte    // in every match; may be empty
 	anyCase  bool      // literal is in lower case and stands for either
 	consumes [256]bool // bytes that a match may contain
+}
+
+// patterns keeps each contest's pattern, since compiling one can take longer than
+// the rest of a short job. The zero value is ready for use.
+type patterns struct {
+	mu    sync.Mutex
+	known map[string]*pattern
+}
+
+func (c *patterns) compile(expression string) (*pattern, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if p := c.known[expression]; p != nil {
+		return p, nil
+	}
+	p, err := compilePattern(expression)
+	if c.known == nil {
+		c.known = map[string]*pattern{}
+	}
+	c.known[expression] = p
+	return p, err
 }
 
 func compilePattern(expression string) (*pattern, error) {

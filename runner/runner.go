@@ -20,7 +20,8 @@ import (
 
 // Runner evaluates jobs in a sandbox. Times compare only if it is given one job at a time.
 type Runner struct {
-	sandbox *sandbox.Sandbox
+	sandbox  *sandbox.Sandbox
+	patterns patterns
 }
 
 // New returns a runner. Closing the sandbox remains the caller's task.
@@ -33,7 +34,7 @@ func (r *Runner) Evaluate(ctx context.Context, job contest.Job, progress *contes
 	if job.Final {
 		e.log = progress.StaffLog
 	}
-	result, err := e.evaluate(ctx, r.sandbox)
+	result, err := e.evaluate(ctx, r)
 	if ctx.Err() != nil {
 		return contest.Result{}, ctx.Err()
 	}
@@ -63,12 +64,12 @@ type evaluation struct {
 	clock     jobClock
 }
 
-func (e *evaluation) evaluate(ctx context.Context, box *sandbox.Sandbox) (contest.Result, error) {
+func (e *evaluation) evaluate(ctx context.Context, r *Runner) (contest.Result, error) {
 	var err error
-	if e.judge, err = e.newJudge(); err != nil {
+	if e.judge, err = e.newJudge(&r.patterns); err != nil {
 		return contest.Result{}, err
 	}
-	e.workspace, err = box.NewWorkspace(ctx, sandbox.WorkspaceSpec{
+	e.workspace, err = r.sandbox.NewWorkspace(ctx, sandbox.WorkspaceSpec{
 		Disk:     int64(e.kit.Limits.Disk),
 		Seed:     e.path(e.kit.WorkFolder),
 		FileName: e.kit.UploadFilename,
@@ -107,7 +108,7 @@ func (e *evaluation) closeWorkspace() {
 }
 
 // newJudge picks the contest's way of scoring.
-func (e *evaluation) newJudge() (judge, error) {
+func (e *evaluation) newJudge(patterns *patterns) (judge, error) {
 	switch {
 	case e.job.Final && len(e.kit.FinalInstances) == 0:
 		return nil, errors.New("the contest has no finalInstances")
@@ -116,7 +117,7 @@ func (e *evaluation) newJudge() (judge, error) {
 	case len(e.job.Instances()) > 0:
 		return e.answerJudge()
 	default:
-		return e.regexJudge()
+		return e.regexJudge(patterns)
 	}
 }
 
