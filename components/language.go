@@ -2,7 +2,9 @@ package components
 
 import (
 	"context"
+	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -46,6 +48,21 @@ var printers = sync.OnceValue(func() map[Language]*message.Printer {
 // t gives a sentence in the viewer's language. The format must be a literal: it is the key of the translations.
 func t(ctx context.Context, format message.Reference, args ...any) string {
 	return printers()[viewer(ctx).Language].Sprintf(format, args...)
+}
+
+// decimal gives a formatted figure the viewer's decimal mark. To a German reader, "6.790 s" is nearly two hours.
+func decimal(ctx context.Context, figure string) string {
+	if viewer(ctx).Language == German {
+		return strings.Replace(figure, ".", ",", 1)
+	}
+	return figure
+}
+
+func scoreText(ctx context.Context, score float64) string {
+	return decimal(ctx, contest.FormatScore(score))
+}
+func timeText(ctx context.Context, d time.Duration) string {
+	return decimal(ctx, contest.FormatTime(d))
 }
 
 // say gives a Text in the viewer's language.

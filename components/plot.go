@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"flavium/app/contest"
 	"flavium/app/view"
 )
 
@@ -119,7 +118,7 @@ func short(value float64) string {
 func solvedPlot(ctx context.Context, curves []view.Curve) plot {
 	p := plot{
 		Title: t(ctx, "Instances solved against time spent"),
-		X:     axis{Label: func(v float64) string { return contest.FormatTime(time.Duration(v)) }},
+		X:     axis{Label: func(v float64) string { return timeText(ctx, time.Duration(v)) }},
 		Y:     axis{Label: whole, Whole: true},
 	}
 	for i, curve := range curves {

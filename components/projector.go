@@ -87,7 +87,7 @@ func rungClass(row view.Row) string {
 // recordPlot draws the best score over time or, once only time improves on it, the best time.
 // There must be a record.
 func recordPlot(ctx context.Context, order contest.Order, records []*contest.Entry) plot {
-	p := plot{Title: t(ctx, "Best score"), Y: axis{Label: contest.FormatScore}, Series: []series{{Steps: true}}}
+	p := plot{Title: t(ctx, "Best score"), Y: axis{Label: func(v float64) string { return scoreText(ctx, v) }}, Series: []series{{Steps: true}}}
 	best := records[len(records)-1]
 	from := func(alike func(*contest.Entry) bool) []*contest.Entry {
 		return records[slices.IndexFunc(records, alike):]
@@ -95,7 +95,7 @@ func recordPlot(ctx context.Context, order contest.Order, records []*contest.Ent
 	value := func(e *contest.Entry) float64 { return e.Score }
 	if tied := from(func(e *contest.Entry) bool { return order.CompareScores(e.Standing, best.Standing) == 0 }); len(tied) >= 3 {
 		records, value = tied, func(e *contest.Entry) float64 { return float64(e.Time) }
-		p.Title, p.Y.Label = t(ctx, "Best time"), func(v float64) string { return contest.FormatTime(time.Duration(v)) }
+		p.Title, p.Y.Label = t(ctx, "Best time"), func(v float64) string { return timeText(ctx, time.Duration(v)) }
 	} else if order == contest.Lowest { // a sum over fewer instances is lower, but no better
 		records = from(func(e *contest.Entry) bool { return e.Accepted == best.Accepted })
 	}

@@ -823,33 +823,33 @@ func figures(columns []contest.Column, r contest.Result) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stat(t(ctx, "Score"), contest.FormatScore(r.Score), "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stat(t(ctx, "Score"), scoreText(ctx, r.Score), "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if r.Spread.Runs > 1 {
-			templ_7745c5c3_Err = stat(t(ctx, "Wall time"), contest.FormatTime(r.Time), t(ctx, "median of %d: %s", r.Spread.Runs, spread(r.Spread))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat(t(ctx, "Wall time"), timeText(ctx, r.Time), t(ctx, "median of %d: %s", r.Spread.Runs, spread(ctx, r.Spread))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = stat(t(ctx, "Wall time"), contest.FormatTime(r.Time), t(ctx, "this time ranks")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat(t(ctx, "Wall time"), timeText(ctx, r.Time), t(ctx, "this time ranks")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = stat(t(ctx, "CPU time"), contest.FormatTime(r.CPU), t(ctx, "all processes")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stat(t(ctx, "CPU time"), timeText(ctx, r.CPU), t(ctx, "all processes")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if r.Memory > 0 {
-			templ_7745c5c3_Err = stat(t(ctx, "Peak memory"), r.Memory.String(), t(ctx, "all processes")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat(t(ctx, "Peak memory"), decimal(ctx, r.Memory.String()), t(ctx, "all processes")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		for _, column := range columns {
-			templ_7745c5c3_Err = stat(column.Title, metric(r.Metrics, column.Key), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat(column.Title, metric(ctx, r.Metrics, column.Key), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

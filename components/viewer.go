@@ -5,6 +5,7 @@ package components
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -40,7 +41,7 @@ func viewer(ctx context.Context) *Viewer { return ctx.Value(viewerKey{}).(*Viewe
 // Names with an empty value are left out.
 func (v Viewer) URL(path string, query ...string) string {
 	if v.Chosen {
-		query = append(query[:len(query):len(query)], "lang", string(v.Language))
+		query = append(slices.Clip(query), "lang", string(v.Language))
 	}
 	var address strings.Builder
 	address.WriteString(v.Base + path)

@@ -73,7 +73,7 @@ func stateName(ctx context.Context, s view.Submission) string {
 	case s.Placing.Rank > 0:
 		return t(ctx, "Rank %d", s.Placing.Rank)
 	case s.Scored():
-		return t(ctx, "Score %s", contest.FormatScore(s.Result.Score))
+		return t(ctx, "Score %s", scoreText(ctx, s.Result.Score))
 	default:
 		return verdictName(ctx, s.Result.Verdict)
 	}
@@ -118,17 +118,17 @@ func roughly(ctx context.Context, d time.Duration) string {
 }
 
 // spread gives the range of a result's measurements.
-func spread(s contest.Spread) string {
-	fastest, slowest := contest.FormatTime(s.Fastest), contest.FormatTime(s.Slowest)
+func spread(ctx context.Context, s contest.Spread) string {
+	fastest, slowest := timeText(ctx, s.Fastest), timeText(ctx, s.Slowest)
 	if number, unit, _ := strings.Cut(fastest, " "); strings.HasSuffix(slowest, " "+unit) {
 		fastest = number
 	}
 	return fastest + "–" + slowest
 }
 
-func metric(metrics contest.Metrics, key string) string {
+func metric(ctx context.Context, metrics contest.Metrics, key string) string {
 	if value, ok := metrics[key]; ok {
-		return contest.FormatScore(contest.RoundScore(value))
+		return scoreText(ctx, contest.RoundScore(value))
 	}
 	return "–"
 }

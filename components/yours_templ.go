@@ -490,7 +490,7 @@ func ticketCard(c view.Contest, own view.Own) templ.Component {
 		if points := scoresInOrder(own.Submissions); len(points) > 1 {
 			templ_7745c5c3_Err = lineChart(plot{
 				Title: t(ctx, "Your scores, upload by upload"),
-				X:     axis{Label: whole, Whole: true}, Y: axis{Label: short},
+				X:     axis{Label: whole, Whole: true}, Y: axis{Label: func(v float64) string { return decimal(ctx, short(v)) }},
 				Series: []series{{Name: t(ctx, "Your scores, upload by upload"), Class: "own", Points: points}},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
