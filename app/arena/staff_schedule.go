@@ -112,7 +112,7 @@ func thaw(c *contest.Contest, o *contest.Overrides, now time.Time) {
 
 // FollowSchedule drops the dates set by hand, so that the configured ones apply again.
 func (s *Staff) FollowSchedule(contestID string) error {
-	return s.reschedule(contestID, "follow the schedule", func(c view.Contest, o *contest.Overrides, now time.Time) error {
+	return s.reschedule(contestID, "follow the schedule", func(c view.Contest, o *contest.Overrides, _ time.Time) error {
 		kept := contest.Overrides{}
 		if c.Frozen && !c.Schedule.Frozen(c.Dates.Freezes) {
 			kept.Freezes = o.Freezes // only Unfreeze publishes results

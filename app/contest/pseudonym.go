@@ -2,7 +2,6 @@ package contest
 
 import (
 	"math/rand/v2"
-	"strconv"
 	"strings"
 )
 
@@ -42,9 +41,9 @@ func Pseudonym(collisions int) string {
 		return name
 	}
 	// Digits from 2 to 7 spell no number with a rude or hateful meaning.
-	number := ""
-	for range collisions / 4 {
-		number += strconv.Itoa(2 + rand.IntN(6))
+	number := make([]byte, collisions/4)
+	for i := range number {
+		number[i] = "234567"[rand.IntN(6)]
 	}
-	return name + " " + number
+	return name + " " + string(number)
 }

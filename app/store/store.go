@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"gorm.io/driver/sqlite"
@@ -117,8 +118,8 @@ func (s *Store) Close() error {
 
 // closePools closes the writer last, because only it can fold the log into the file.
 func (s *Store) closePools() (err error) {
-	for i := len(s.pools) - 1; i >= 0; i-- {
-		err = errors.Join(err, s.pools[i].Close())
+	for _, pool := range slices.Backward(s.pools) {
+		err = errors.Join(err, pool.Close())
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"log/slog"
+	"slices"
 
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
@@ -95,7 +96,7 @@ func (f *fragment) appendTo(frames []byte, sent *digest) []byte {
 		return frames
 	}
 	if *sent = f.digest; frames == nil {
-		return f.frame[:len(f.frame):len(f.frame)]
+		return slices.Clip(f.frame)
 	}
 	return append(frames, f.frame...)
 }
