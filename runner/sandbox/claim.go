@@ -8,14 +8,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
 const claimPrefix = "flavium-sandbox-"
 
-var claimName = regexp.MustCompile("^" + claimPrefix + "[A-Z2-7]{26}$")
+// isClaim reports whether claimDir may have made this name.
+func isClaim(name string) bool {
+	random, ours := strings.CutPrefix(name, claimPrefix)
+	return ours && len(random) == 26 && strings.Trim(random, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
+}
 
 // A claim is a directory or cgroup that belongs to a live sandbox. Its lock is
 // the sign of life, which unlike a process id holds across namespaces.
@@ -33,7 +37,7 @@ func claimDir(parent string, remove func(path string) error) (claim, error) {
 	}
 	entries, _ := os.ReadDir(parent) // sweeping is a courtesy
 	for _, entry := range entries {
-		if path := filepath.Join(parent, entry.Name()); claimName.MatchString(entry.Name()) {
+		if path := filepath.Join(parent, entry.Name()); isClaim(entry.Name()) {
 			if lock, err := lockDir(path); err == nil {
 				_ = claim{path, lock, remove}.release()
 			}

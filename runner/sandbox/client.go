@@ -36,7 +36,7 @@ func startHelper(config setup) (*client, error) {
 		return nil, fmt.Errorf("make a socket: %w", err)
 	}
 	theirs := os.NewFile(uintptr(pair[1]), "helper")
-	link, err := newLink(os.NewFile(uintptr(pair[0]), "server"))
+	link, err := newLink(pair[0])
 	if err != nil {
 		theirs.Close()
 		return nil, err

@@ -15,6 +15,9 @@ import (
 // helperName is the argv[0] that turns any program with this package into a helper.
 const helperName = "flavium-sandbox"
 
+// Packages are initialised as soon as their imports are. This one imports neither
+// net nor regexp, so a helper skips most of the server's libraries, which would
+// triple its heap and make every reaper dearer to fork.
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == helperName {
 		// The main thread is locked to this goroutine, and so never becomes a cell's.
@@ -47,7 +50,7 @@ type helper struct {
 
 // serve answers the server until it closes the socket or dies.
 func serve() {
-	link, err := newLink(os.Stdin)
+	link, err := newLink(unix.Stdin)
 	if err != nil {
 		return
 	}

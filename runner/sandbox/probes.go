@@ -4,16 +4,18 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A probe tries to do what a step must not, and reports whether it was stopped.
@@ -75,12 +77,17 @@ func spinsNoLonger(ctx context.Context, s *Sandbox) (bool, error) {
 }
 
 func reachesNoListener(ctx context.Context, s *Sandbox) (bool, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0") // the kernel accepts for it
+	listener, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return false, err
 	}
-	defer listener.Close()
-	script := fmt.Sprintf(`bash -c 'if true 3<>/dev/tcp/127.0.0.1/%d; then echo connected; else echo refused; fi'`, listener.Addr().(*net.TCPAddr).Port)
+	defer unix.Close(listener)
+	err = cmp.Or(unix.Bind(listener, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}), unix.Listen(listener, 1)) // the kernel accepts for it
+	address, nameErr := unix.Getsockname(listener)
+	if err = cmp.Or(err, nameErr); err != nil {
+		return false, err
+	}
+	script := fmt.Sprintf(`bash -c 'if true 3<>/dev/tcp/127.0.0.1/%d; then echo connected; else echo refused; fi'`, address.(*unix.SockaddrInet4).Port)
 	_, output, err := s.shell(ctx, script, probeLimits())
 	if err == nil && output == "" {
 		err = errors.New("this probe needs bash")

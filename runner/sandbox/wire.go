@@ -3,11 +3,12 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"io"
-	"net"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -66,7 +67,8 @@ type reply struct {
 
 // A link carries messages, and open files with them, between server and helper.
 type link struct {
-	conn     *net.UnixConn
+	conn     *os.File
+	raw      syscall.RawConn
 	encoder  *gob.Encoder
 	decoder  *gob.Decoder
 	outgoing []byte // files that go with the next write
@@ -75,13 +77,15 @@ type link struct {
 }
 
 // newLink takes over one end of a socket pair.
-func newLink(socket *os.File) (*link, error) {
-	defer socket.Close()
-	conn, err := net.FileConn(socket)
-	if err != nil {
+func newLink(socket int) (*link, error) {
+	err := unix.SetNonblock(socket, true)
+	conn := os.NewFile(uintptr(socket), "link")
+	raw, rawErr := conn.SyscallConn()
+	if err = cmp.Or(err, rawErr); err != nil {
+		conn.Close()
 		return nil, err
 	}
-	l := &link{conn: conn.(*net.UnixConn), control: make([]byte, unix.CmsgSpace(3*4))}
+	l := &link{conn: conn, raw: raw, control: make([]byte, unix.CmsgSpace(3*4))}
 	l.encoder, l.decoder = gob.NewEncoder(l), gob.NewDecoder(l)
 	return l, nil
 }
@@ -109,22 +113,27 @@ func (l *link) takeFiles() []*os.File {
 	return files
 }
 
-func (l *link) Write(p []byte) (int, error) {
-	n, _, err := l.conn.WriteMsgUnix(p, l.outgoing, nil)
+func (l *link) Write(p []byte) (n int, err error) {
+	pollErr := l.raw.Write(func(fd uintptr) bool {
+		n, err = unix.SendmsgN(int(fd), p, l.outgoing, nil, unix.MSG_NOSIGNAL)
+		return !errors.Is(err, unix.EAGAIN)
+	})
 	l.outgoing = nil
-	if err != nil || n == len(p) {
+	if err = cmp.Or(pollErr, err); err != nil || n == len(p) {
 		return n, err
 	}
-	rest, err := l.conn.Write(p[n:])
+	rest, err := l.Write(p[n:])
 	return n + rest, err
 }
 
-func (l *link) Read(p []byte) (int, error) {
-	n, controlLength, _, _, err := l.conn.ReadMsgUnix(p, l.control)
-	if errors.Is(err, io.EOF) {
-		return 0, io.EOF
-	} else if err != nil {
-		return 0, err
+func (l *link) Read(p []byte) (n int, err error) {
+	var controlLength int
+	pollErr := l.raw.Read(func(fd uintptr) bool {
+		n, controlLength, _, _, err = unix.Recvmsg(int(fd), p, l.control, unix.MSG_CMSG_CLOEXEC)
+		return !errors.Is(err, unix.EAGAIN)
+	})
+	if err = cmp.Or(pollErr, err); err != nil || n == 0 {
+		return 0, cmp.Or(err, io.EOF)
 	}
 	messages, err := unix.ParseSocketControlMessage(l.control[:controlLength])
 	for _, message := range messages {
