@@ -43,8 +43,9 @@ func startHelper(config setup) (*client, error) {
 	}
 	c := &client{link: link, cmd: &exec.Cmd{
 		Path: "/proc/self/exe", Args: []string{helperName}, Dir: "/",
+		// The thread that reads the clock must not queue behind those in system calls.
 		// Each arena of the C library would make every reaper dearer to fork.
-		Env:   []string{"GOMAXPROCS=2", "MALLOC_ARENA_MAX=1", "GORACE=atexit_sleep_ms=0"},
+		Env:   []string{"GOMAXPROCS=4", "MALLOC_ARENA_MAX=1", "GORACE=atexit_sleep_ms=0"},
 		Stdin: theirs, Stderr: os.Stderr,
 		SysProcAttr: config.Mode.helperAttributes(),
 	}}

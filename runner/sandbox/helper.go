@@ -46,6 +46,7 @@ type helper struct {
 
 	spare    chan *cell // the next step's, once it is ready
 	clearing sync.WaitGroup
+	used     chan struct{} // one for each cell that is being cleared, so that they cannot pile up
 }
 
 // serve answers the server until it closes the socket or dies.
@@ -54,7 +55,7 @@ func serve() {
 	if err != nil {
 		return
 	}
-	h := &helper{link: link, spare: make(chan *cell, 1)}
+	h := &helper{link: link, spare: make(chan *cell, 1), used: make(chan struct{}, 3)}
 	if h.setup, err = receive[setup](link); err != nil {
 		return
 	}
@@ -170,8 +171,11 @@ func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
 	})
 	closeAll(stdio)
 	h.answer(reply{Exit: exit, UnderWay: underWay}, err)
-	h.clearing.Wait() // so that used cells cannot pile up
-	h.clearing.Go(c.close)
+	h.used <- struct{}{}
+	h.clearing.Go(func() {
+		c.close()
+		<-h.used
+	})
 }
 
 // finish removes what the sandbox has on the host, since the server may be dead.
