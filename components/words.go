@@ -105,6 +105,13 @@ func unrankedName(ctx context.Context, placing view.Placing) string {
 	}
 }
 
+func rankLabel(ctx context.Context, c view.Contest, placing view.Placing) string {
+	if c.Frozen && placing.Unrevealed {
+		return t(ctx, "Your rank at the freeze")
+	}
+	return t(ctx, "Your rank")
+}
+
 // roughly gives an estimate, no more exactly than it deserves.
 func roughly(ctx context.Context, d time.Duration) string {
 	switch {

@@ -28,6 +28,7 @@ func Downloads(a *arena.Arena) []Download {
 		{"/contests/:contest/export.json", exportJSON},
 		{"/contests/:contest/uploads.zip", s.exportUploads},
 		{"/contests/:contest/leaderboard.html", s.exportArchive},
+		{"/submissions/:number/upload", sendUpload},
 		{"/backup", s.backup},
 	}
 }
@@ -82,6 +83,16 @@ func exportJSON(c *fiber.Ctx, staff *arena.Staff) error {
 		r.Result.Message, r.Result.Cause = contest.Text{}, ""
 		return exported{wireRecord(r), when(r.Result.Verdict == contest.Scored, r.Result.Accepted), r.Result.Metrics}
 	})})
+}
+
+func sendUpload(c *fiber.Ctx, staff *arena.Staff) error {
+	name, content, err := staff.Upload(Number(c))
+	if err != nil {
+		return err
+	}
+	c.Attachment(name)
+	c.Set(fiber.HeaderContentType, fiber.MIMEOctetStream)
+	return c.Send(content)
 }
 
 // exportUploads streams, because the uploads need not fit in memory. A failure breaks the download off.

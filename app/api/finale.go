@@ -15,7 +15,7 @@ func startFinal(s *arena.Staff, p Params) (Done, error) {
 }
 
 func startReveal(s *arena.Staff, p Params) (Done, error) {
-	return Done{Message: "The reveal is on every projector. Nothing has been revealed yet."}, s.StartReveal(p.Contest, p.Count)
+	return Done{Message: "The reveal is on every projector."}, s.StartReveal(p.Contest, p.Count)
 }
 
 func stepReveal(by int) func(*arena.Staff, Params) (Done, error) {

@@ -229,6 +229,11 @@ paths:
       summary: One submission with all its logs
       parameters: [{$ref: '#/components/parameters/number'}]
       responses: *state
+  /admin/submissions/{number}/upload:
+    get:
+      summary: Its file, where the contest keeps uploads
+      parameters: [{$ref: '#/components/parameters/number'}]
+      responses: {'200': {description: The file, content: {application/octet-stream: {}}}, default: *refusal}
   /admin/submissions/{number}/cancel:
     post:
       summary: Cancel or stop it

@@ -13,7 +13,7 @@ const (
 	tailShown    = 3 << 10
 )
 
-// Dashboard returns the state of the whole arena. It makes a query only during a final.
+// Dashboard returns the state of the whole arena. It makes no large query.
 func (s *Staff) Dashboard() (view.Dashboard, error) {
 	a := s.arena
 	snapshot := a.queue.Snapshot()
@@ -28,7 +28,11 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 		ConfigFault: *a.configFault.Load(),
 	}
 	for _, standings := range a.setup.Load().standings {
-		d.Contests = append(d.Contests, a.summarise(standings, snapshot))
+		summary, err := a.summarise(standings, snapshot)
+		if err != nil {
+			return view.Dashboard{}, err
+		}
+		d.Contests = append(d.Contests, summary)
 	}
 	for _, claim := range snapshot.Running {
 		step, _ := claim.Progress.Now()
@@ -58,15 +62,16 @@ func (s *Staff) Summary(contestID string) (view.ContestSummary, error) {
 	if err != nil {
 		return view.ContestSummary{}, err
 	}
-	return s.arena.summarise(standings, s.arena.queue.Snapshot()), nil
+	return s.arena.summarise(standings, s.arena.queue.Snapshot())
 }
 
-func (a *Arena) summarise(s *standings, snapshot *queue.Snapshot) view.ContestSummary {
+func (a *Arena) summarise(s *standings, snapshot *queue.Snapshot) (_ view.ContestSummary, err error) {
 	summary := view.ContestSummary{Contest: a.describe(s), PauseReason: snapshot.Pauses[s.id], Waiting: snapshot.Count(s.id)}
 	summary.KeepsUploads = summary.Contest.KeepsUploads(a.now())
+	summary.Rejudging, err = a.store.HasRejudge(s.id)
 	summary.Overruns = summary.Waiting > 0 && summary.Phase == contest.Open && !summary.Dates.Counts(a.now().Add(snapshot.Drain))
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	summary.Overridden, summary.Ranked, summary.Outdated = s.overridden, len(s.truth.Rows()), s.outdated
-	return summary
+	return summary, err
 }

@@ -56,12 +56,12 @@ func (s *Staff) Archive(contestID string) (view.Archive, error) {
 	}
 	// Asked first, so that a board from just before the last step is not called settled.
 	archive := view.Archive{Contest: a.describe(standings)}
-	unjudged := a.unjudged(contestID)
+	left := a.backlog(contestID)
 	standings.mu.RLock()
 	finalShown := !standings.secretFinal() || standings.reveal.Stage == contest.Podium
 	standings.mu.RUnlock()
 	archive.Board, err = a.Leaderboard(contestID, 0, math.MaxInt)
-	archive.Settled = archive.Contest.Phase == contest.Closed && !archive.Contest.Frozen && unjudged == 0 && finalShown && len(archive.Board.Contenders) == 0
+	archive.Settled = archive.Contest.Phase == contest.Closed && !archive.Contest.Frozen && left == (backlog{}) && finalShown && len(archive.Board.Contenders) == 0
 	return archive, err
 }
 
@@ -75,7 +75,7 @@ func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 		return view.Uploads{}, contest.Conflict.Tell("uploads_not_kept",
 			"This contest's uploads are erased. To keep the coming ones, set keepUploadsUntil to a later date and reload.")
 	}
-	records := slices.DeleteFunc(results.Records, func(r view.Record) bool { return !r.HasUpload || r.Role != contest.ByStudent })
+	records := slices.DeleteFunc(results.Records, func(r view.Record) bool { return !r.Readable || r.Role != contest.ByStudent })
 	stands := map[string]*view.Record{}
 	for i, r := range records {
 		if earlier := stands[r.Pseudonym]; r.Placing.Unranked != view.Withdrawn && (earlier == nil || earlier.Placing.Rank == 0) {
@@ -91,6 +91,23 @@ func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 		}
 	}
 	return view.Uploads{Contest: results.Contest, Each: each}, s.did(nil, "export uploads", "%s: %d", contestID, len(records))
+}
+
+// Upload returns one submission's file and the name that it ran under, where the contest keeps uploads.
+func (s *Staff) Upload(submission int64) (name string, content []byte, err error) {
+	record, err := s.arena.byID(submission)
+	if err != nil {
+		return "", nil, err
+	}
+	c, err := s.arena.Contest(record.Contest)
+	if err == nil && !s.arena.recordOf(record).Readable {
+		err = contest.Conflict.Tell("uploads_not_kept", "This upload is not kept for staff to read. Set keepUploadsUntil to keep those that come from now on.")
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	content, err = s.arena.store.Upload(submission)
+	return c.Kit.UploadFilename, content, s.did(err, "read upload", "%s: %s (#%d)", record.Contest, record.Pseudonym, submission)
 }
 
 // Backup returns a copy of the whole database and its size. The caller closes it.

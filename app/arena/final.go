@@ -102,39 +102,51 @@ func (s *standings) read(with func(*boards) error) error {
 	return with(&s.boards)
 }
 
-// unjudged counts a contest's uploads that wait or run.
-func (a *Arena) unjudged(contestID string) int {
+// backlog is what could still change a contest's results.
+type backlog struct {
+	uploads int  // that wait or run
+	rejudge bool // one has been neither applied nor discarded
+	err     error
+}
+
+func (a *Arena) backlog(contestID string) (b backlog) {
 	snapshot := a.queue.Snapshot()
-	n := snapshot.Count(contestID)
+	b.uploads = snapshot.Count(contestID)
 	for _, claim := range snapshot.Running {
 		if claim.Contest == contestID && claim.Purpose == contest.Judge {
-			n++
+			b.uploads++
 		}
 	}
-	return n
+	b.rejudge, b.err = a.store.HasRejudge(contestID)
+	return b
 }
 
 // settled refuses unless the contest's results are all in.
-func (b *boards) settled(now time.Time, unjudged int) error {
+func (b *boards) settled(now time.Time, left backlog) error {
 	switch {
 	case b.finale.Stage != contest.NoReveal:
 		return refuseRevealing()
 	case b.dates.Phase(now) != contest.Closed:
 		return contest.Conflict.Tell("not_closed", "The contest has not closed, so its top can still change. Close it first.")
-	case unjudged > 0:
-		return contest.Conflict.Tell("uploads_waiting", fmt.Sprintf("Uploads still to be judged: %d. Wait for them, or cancel them.", unjudged))
+	case left.rejudge:
+		return contest.Conflict.Tell("rejudge_pending", "A rejudge could still change the ranking. Apply or discard it first, on the contest's Results page.")
+	case b.outdated > 0 && b.final.state == view.NoFinal:
+		return contest.Conflict.Tell("results_outdated", fmt.Sprintf(
+			"Results from before the contest changed: %d. Keep, rejudge or archive them first, on the contest's Results page.", b.outdated))
+	case left.uploads > 0:
+		return contest.Conflict.Tell("uploads_waiting", fmt.Sprintf("Uploads still to be judged: %d. Wait for them, or cancel them.", left.uploads))
 	}
-	return nil
+	return left.err
 }
 
-func (b *boards) mayStartFinal(now time.Time, unjudged int) error {
+func (b *boards) mayStartFinal(now time.Time, left backlog) error {
 	switch {
 	case len(b.contest.Kit.FinalInstances) == 0:
 		return contest.Conflict.Tell("no_final_instances", "This contest has no final. Set finalInstances and keepUploadsUntil in the configuration, and reload.")
 	case b.final.state != view.NoFinal:
 		return contest.Conflict.Tell("final_exists", "This contest has a final already. Discard it to run another.")
 	}
-	if err := b.settled(now, unjudged); err != nil || len(b.truth.Rows()) > 0 {
+	if err := b.settled(now, left); err != nil || len(b.truth.Rows()) > 0 {
 		return err
 	}
 	return contest.Conflict.Tell("no_entries", "Nobody has scored, so there is nobody to run in a final.")
@@ -147,12 +159,12 @@ func (s *Staff) StartFinal(contestID string, top int) (int, error) {
 	}
 	a := s.arena
 	return s.onFinale(contestID, "start final", func(standings *standings) (int, error) {
-		unjudged := a.unjudged(contestID)
+		left := a.backlog(contestID)
 		var c *contest.Contest
 		var rows []*contest.Entry
 		err := standings.read(func(b *boards) error {
 			c, rows = b.contest, slices.Clone(b.truth.Rows())
-			return b.mayStartFinal(a.now(), unjudged)
+			return b.mayStartFinal(a.now(), left)
 		})
 		if err != nil {
 			return 0, err
@@ -264,7 +276,7 @@ func (s *Staff) Finale(contestID string) (view.Finale, error) {
 	if err != nil {
 		return view.Finale{}, err
 	}
-	state, unjudged := a.finalProgress(contestID, jobs), a.unjudged(contestID)
+	state, left := a.finalProgress(contestID, jobs), a.backlog(contestID)
 	if state.Stalls, err = a.stalls(a.queue.Snapshot()); err != nil {
 		return view.Finale{}, err
 	}
@@ -292,10 +304,10 @@ func (s *Staff) Finale(contestID string) (view.Finale, error) {
 		if b.reveal.Open > 0 {
 			state.Next = b.row(b.truth, b.reveal.Open)
 		}
-		if err := b.mayStartFinal(a.now(), unjudged); err != nil {
+		if err := b.mayStartFinal(a.now(), left); err != nil {
 			state.FinalObstacle = err.Error()
 		}
-		if err := b.mayReveal(a.now(), unjudged); err != nil {
+		if err := b.mayReveal(a.now(), left); err != nil {
 			state.RevealObstacle = err.Error()
 		}
 		return nil

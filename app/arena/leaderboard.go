@@ -108,7 +108,7 @@ func (b *boards) leader() *contest.Entry {
 // placing says where a submission stands on one of the boards.
 func (b *boards) placing(board *rank.Board, s store.Submission) view.Placing {
 	withheld := b.withheld(board)
-	placing := view.Placing{Of: withheld + len(board.Rows())}
+	placing := view.Placing{Of: withheld + len(board.Rows()), Unrevealed: board == b.before}
 	entry := b.entryOn(board, s.ID)
 	switch uploaded := s.UploadedAt.Time(); {
 	case s.HiddenReason != "":
@@ -128,7 +128,7 @@ func (b *boards) placing(board *rank.Board, s store.Submission) view.Placing {
 	case slices.ContainsFunc(b.contenders[:withheld], func(c contender) bool { return c.person == personOf(entry) }):
 		placing.Unranked, placing.Contenders = view.Contending, withheld
 	case board.RowOf(entry) != entry:
-		placing.Unranked = view.Superseded
+		placing.Unranked, placing.TicketRank = view.Superseded, withheld+board.Rank(board.RowOf(entry))
 	default:
 		placing.Rank = withheld + board.Rank(entry)
 		placing.Percentile = rank.Percentile(placing.Rank, placing.Of)

@@ -39,8 +39,8 @@ func (s *standings) mayReschedule(phase contest.Phase) error {
 // secretFinal reports whether there is a final that the public does not know.
 func (b *boards) secretFinal() bool { return b.final.state != view.NoFinal && !b.finale.Published }
 
-func (b *boards) mayReveal(now time.Time, unjudged int) error {
-	if err := b.settled(now, unjudged); err != nil {
+func (b *boards) mayReveal(now time.Time, left backlog) error {
+	if err := b.settled(now, left); err != nil {
 		return err
 	}
 	switch {
@@ -71,11 +71,11 @@ func checkTop(top int) (int, error) {
 func (s *Staff) onRevealable(contestID, action string, do func(*standings, store.Finale) error) error {
 	a := s.arena
 	_, err := s.onFinale(contestID, action, func(standings *standings) (rows int, err error) {
-		unjudged := a.unjudged(contestID)
+		left := a.backlog(contestID)
 		var finale store.Finale
 		err = standings.read(func(b *boards) error {
 			finale, rows = b.finale, len(b.truth.Rows())
-			return b.mayReveal(a.now(), unjudged)
+			return b.mayReveal(a.now(), left)
 		})
 		if err != nil {
 			return 0, err

@@ -58,6 +58,15 @@ func (s *Staff) ApplyRejudge(contestID string) (int, error) {
 		if s.arena.queue.Unfinished(contestID, contest.Rejudge) > 0 {
 			return 0, contest.Conflict.Tell("rejudge_running", "The rejudge is still running. Wait for its end, or discard it.")
 		}
+		err := standings.read(func(b *boards) error {
+			if b.secretFinal() {
+				return contest.Conflict.Tell("final_exists", "The finalists were chosen by the old results. Discard the final first, or discard the rejudge.")
+			}
+			return nil
+		})
+		if err != nil {
+			return 0, err
+		}
 		applied, err := s.arena.queue.ApplyRejudge(contestID)
 		if err != nil {
 			return 0, err

@@ -44,6 +44,7 @@ func unplaced(r store.Judged) view.Record {
 func (b *boards) record(r store.Judged) view.Record {
 	record := unplaced(r)
 	record.Outdated, record.Placing = b.isOutdated(r.StandsFor()), b.placing(b.truth, r.Submission)
+	record.Readable = r.HasUpload && !r.EraseUpload
 	if r.Verdict != contest.Scored { // it may have scored since it was read
 		record.Placing.Rank = 0
 	}

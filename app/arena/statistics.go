@@ -111,16 +111,17 @@ func (s *standings) scoreSpread() []view.ScoreBin {
 }
 
 func mostFailed(results [][]contest.InstanceResult) (failures []view.InstanceFailures) {
-	failed := map[string]int{}
+	failed, numbers := map[string]int{}, map[string]int{}
 	for _, instances := range results {
-		for _, instance := range instances {
+		for i, instance := range instances {
 			if instance.Verdict != contest.Accepted {
 				failed[instance.Name]++
+				numbers[instance.Name] = cmp.Or(numbers[instance.Name], i+1) // the newest result's
 			}
 		}
 	}
 	for name, n := range failed {
-		failures = append(failures, view.InstanceFailures{Name: name, Failed: n})
+		failures = append(failures, view.InstanceFailures{Number: numbers[name], Name: name, Failed: n})
 	}
 	slices.SortFunc(failures, func(x, y view.InstanceFailures) int {
 		return cmp.Or(cmp.Compare(y.Failed, x.Failed), cmp.Compare(x.Name, y.Name))

@@ -19,7 +19,7 @@ const (
 func (a *Arena) ticket(c *contest.Contest, typed string) (store.Ticket, error) {
 	code := contest.CleanTicketCode(typed)
 	if code == "" {
-		return store.Ticket{}, contest.Forbidden.Refuse("ticket_required", "This contest needs a ticket. Enter or get yours on the contest's page.")
+		return store.Ticket{}, contest.Forbidden.Refuse("ticket_required", "This contest needs a ticket. Enter or get yours on the contest's page, or pass it with --ticket in a terminal.")
 	}
 	ticket, err := a.store.TicketByHash(c.ID, contest.HashSecret(code))
 	switch {

@@ -160,7 +160,11 @@ func (p *submitPrinter) conclude(s client.Submission) {
 func countVerdicts(s client.Submission) string {
 	var order []contest.Verdict
 	counts := map[contest.Verdict]int{}
+	samples := 0
 	for _, instance := range s.Instances {
+		if instance.Sample {
+			samples++
+		}
 		if counts[instance.Verdict]++; counts[instance.Verdict] == 1 {
 			order = append(order, instance.Verdict)
 		}
@@ -168,6 +172,9 @@ func countVerdicts(s client.Submission) string {
 	parts := make([]string, len(order))
 	for i, verdict := range order {
 		parts[i] = fmt.Sprintf("%d %s", counts[verdict], verdict)
+	}
+	if samples > 0 && samples < len(s.Instances) {
+		return fmt.Sprintf("%s (samples among them, which do not count: %d)", strings.Join(parts, ", "), samples)
 	}
 	return strings.Join(parts, ", ")
 }

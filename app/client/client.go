@@ -52,7 +52,10 @@ type Submission struct {
 	Rank      int
 	RankOf    int `json:"rank_of"`
 	Unranked  view.Unranked
-	Instances []struct{ Verdict contest.Verdict }
+	Instances []struct {
+		Verdict contest.Verdict
+		Sample  bool
+	}
 
 	// JSON is all of it, as the arena sent it.
 	JSON json.RawMessage `json:"-"`

@@ -24,6 +24,25 @@ func TestOlderResultsSetNoBarForBeingMeasuredAgain(t *testing.T) {
 	rig.Equal(t, "runs", a.Read(s).Runs, 3)
 }
 
+func TestAFinalWaitsUntilTheResultsAreSettled(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Instances("sat", keptUploads, "finalInstances: final"))
+	a := folder.Write("instances/1.in", "1").Write("instances/1.ans", "1").Write("final/1.in", "2").Write("final/1.ans", "2").Start()
+	s := a.Judge("sat", "cat # source-canary")
+	a.Staff(http.MethodGet, a.StaffPath(s)+"/upload", "").Is(http.StatusOK, "source-canary")
+	a.Write("instances/2.in", "3").Write("instances/2.ans", "3")
+	a.Act("/reload")
+	a.Act("/contests/sat/close")
+	a.Staff(http.MethodPost, "/contests/sat/final", "").Is(http.StatusConflict, "Keep, rejudge or archive")
+	a.Act("/contests/sat/rejudge")
+	a.SignIn()
+	a.Stream("/admin/contests/sat/results").Until("1 done, 0 to go")
+	a.Get("/admin").Is(http.StatusOK, "does not count yet")
+	a.Staff(http.MethodPost, "/contests/sat/final", "").Is(http.StatusConflict, "Apply or discard")
+	a.Act("/contests/sat/rejudge/apply")
+	a.Act("/contests/sat/final")
+}
+
 func TestArchivingSparesSystemErrors(t *testing.T) {
 	t.Parallel()
 	a := rig.NewFolder(t, rig.Shell("sat")).Write("scripts/run.sh", "#!/etc/passwd\n").Start()
@@ -59,6 +78,7 @@ func TestAReloadKeepsThePromisesMadeToWaitingUploads(t *testing.T) {
 	a.Configure(rig.Shell("sat", keptUploads))
 	a.Act("/reload")
 	rig.Equal(t, "the position behind an upload whose contest is gone", a.Read(s).Position, 1)
+	a.Staff(http.MethodGet, a.StaffPath(s)+"/upload", "").Is(http.StatusConflict, "not kept")
 	a.Act("/queue/resume")
 	a.Await(s)
 	rig.Eventually(t, "the upload is erased", func() bool { return !rig.FilesHold(a.Data, "source-canary") })

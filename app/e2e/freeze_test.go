@@ -52,7 +52,7 @@ func TestNothingPublicDependsOnAResultSinceTheFreeze(t *testing.T) {
 				pages[strings.ReplaceAll(route, early.ID, "ID")] = anonymised(body, a.URL, early.ID, names)
 			}
 		}
-		rig.Lacks(t, a.Get(early.Page()).Is(http.StatusOK, `class="series own"`).Body+live[early.Events()].Seen.String(), names[1:]...)
+		rig.Lacks(t, a.Get(early.Page()).Is(http.StatusOK, `class="series own"`, "rank at the freeze").Body+live[early.Events()].Seen.String(), names[1:]...)
 		rig.Equal(t, "pending", a.Leaderboard("sat").Pending, len(since))
 		rig.Equal(t, "the early rank", a.Read(early).Rank, 1)
 		return pages

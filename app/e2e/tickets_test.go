@@ -25,6 +25,7 @@ func TestATicketGivesOneRowWithItsBestResult(t *testing.T) {
 	rig.Equal(t, "pseudonyms", []string{worse.Pseudonym, crashed.Pseudonym}, []string{best.Pseudonym, best.Pseudonym})
 	rig.Equal(t, "the leaderboard", a.Leaderboard("sat").Scores(), []float64{90})
 	rig.Equal(t, "the worse one", worse.Unranked, "superseded")
+	a.Get(worse.Page()).Is(http.StatusOK, `class="figure giant">1<`, "better result")
 
 	phone := a.Visitor()
 	phone.Post("/sat/ticket", url.Values{"ticket": {typed}}).Is(http.StatusSeeOther)

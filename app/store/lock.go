@@ -20,7 +20,7 @@ func Lock(dir string) (io.Closer, error) {
 	}
 	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		if errors.Is(err, syscall.EWOULDBLOCK) {
-			err = fmt.Errorf("another server is using the data directory %s: stop it, or choose another with --data", dir)
+			err = fmt.Errorf("another server is using the data directory %s: stop it first, unless --data names the wrong directory", dir)
 		}
 		return nil, errors.Join(err, file.Close())
 	}

@@ -34,6 +34,13 @@ func (s *Store) KeptUploads(contestID string) (ids []int64, err error) {
 	return ids, err
 }
 
+// HasRejudge reports whether a contest has a rejudge that has been neither applied nor discarded.
+func (s *Store) HasRejudge(contestID string) (has bool, err error) {
+	err = s.reader.Raw(`SELECT EXISTS (SELECT 1 FROM jobs j CROSS JOIN submissions s ON s.id = j.submission_id
+		WHERE j.purpose <> 'judge' AND j.purpose = 'rejudge' AND j.state <> 'cancelled' AND s.contest = ?)`, contestID).Scan(&has).Error
+	return has, err
+}
+
 // Rejudged sets a submission's outcome beside that of its finished rejudge.
 type Rejudged struct {
 	SubmissionID int64

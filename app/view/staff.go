@@ -39,6 +39,7 @@ type ContestSummary struct {
 	Waiting      int
 	Ranked       int
 	Outdated     int  // entries judged under an earlier revision
+	Rejudging    bool // a rejudge has been neither applied nor discarded
 	Overruns     bool // the queue will still be draining when it closes
 }
 
@@ -77,6 +78,7 @@ type Record struct {
 	Outdated  bool
 	Placing   Placing // on the true leaderboard
 	HasUpload bool
+	Readable  bool // its upload is there, and its owner was told that staff may read it
 }
 
 // Dossier is a record with all that its job found and printed.
@@ -121,6 +123,7 @@ type ScoreBin struct {
 
 // InstanceFailures counts how often an instance was not accepted.
 type InstanceFailures struct {
+	Number int // as students know it
 	Name   string
 	Failed int
 }

@@ -40,6 +40,8 @@ type Placing struct {
 	Percentile int
 	Unranked   Unranked
 	Reason     string // given by staff, if hidden
+	TicketRank int    // that of the better result, if it is superseded
+	Unrevealed bool   // no reveal has begun, so during a freeze the rank is the one at its start
 	Contenders int    // how many contend, itself included
 	// Final is its entry with the results of the final, if that is what it ranks by.
 	Final *contest.Entry

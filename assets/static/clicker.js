@@ -8,23 +8,33 @@
     here.searchParams.set("step", step);
     history.replaceState(null, "", here);
   };
+  const shown = () => document.querySelector("[data-step]")?.dataset.step;
+
   // The server counts a press only if the reveal is still at the step that it was made at.
-  const press = async (clicker, step, by) => {
+  // Quick presses wait for each other, and go by the last one until the page has caught up.
+  let presses = Promise.resolve(), reached, forget;
+  const press = async (clicker, by) => {
+    clearTimeout(forget);
     const { path, csrf } = clicker.dataset;
+    const step = reached ?? Number(shown());
     const request = { method: "POST", body: new URLSearchParams({ csrf, step }), redirect: "manual" };
     const answer = await fetch(path + (by > 0 ? "next" : "back"), request).catch(() => null);
-    clicker.hidden = answer?.type === "opaqueredirect" || answer?.status === 409;
+    const taken = answer?.type === "opaqueredirect";
+    clicker.hidden = taken || answer?.status === 409;
+    reached = taken && shown() !== String(step + by) ? Math.max(step + by, 0) : undefined;
+    forget = setTimeout(() => (reached = undefined), 1000);
   };
+  document.addEventListener("htmx:after:swap", () => shown() === String(reached) && (reached = undefined));
 
   document.addEventListener("keydown", (event) => {
     const clicker = document.getElementById("clicker");
-    const step = document.querySelector("[data-step]")?.dataset.step;
+    const step = shown();
     const by = moves[event.key];
     if (!clicker || !step || !by || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.target.closest?.(event.key === " " ? "input, button" : "input")) return;
     event.preventDefault();
     if (event.repeat) return; // a key held down must not run through the winners
     if (clicker.dataset.rehearsal) rehearse(clicker.dataset.rehearsal, Number(step) + by);
-    else press(clicker, step, by);
+    else presses = presses.then(() => press(clicker, by));
   });
 })();

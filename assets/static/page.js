@@ -46,6 +46,7 @@
     });
   });
 
+  document.querySelector("[data-print]")?.addEventListener("click", () => print());
   document.addEventListener("submit", (event) => {
     const question = event.submitter?.dataset.confirm;
     if (question && !confirm(question)) event.preventDefault();

@@ -63,7 +63,7 @@ func (c *contestRehearsal) judgeBaseline(name string, expected *float64, a attem
 	default:
 		return warning("%s scores %s, and the configuration does not say what it should score.", name, summary(a)).
 			showing(firstFailure(a)).
-			fix("If that is right, give the baseline score: %s, so that a change is noticed.", contest.FormatScore(a.Score))
+			fix("If that is right, give the baseline score: %s, so that a change is noticed. If not, mend the baseline or the answers.", contest.FormatScore(a.Score))
 	}
 }
 
