@@ -1,13 +1,17 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -86,11 +90,19 @@ func BenchmarkTimingError(b *testing.B) {
 		result := s.Judge("sat", "#")
 		return time.Duration(result.TimeMS*1e6 - result.Score)
 	}, idle, func() time.Duration {
-		bare := exec.Command(filepath.Join(folder.Dir, "scripts/run.sh"))
-		bare.Dir = filepath.Join(folder.Dir, "work")
+		// As in the sandbox, only the start and the wait are on the clock.
+		script := filepath.Join(folder.Dir, "scripts/run.sh")
+		from, to, err := os.Pipe()
+		rig.Must(b, err)
+		defer from.Close()
+		attr := &syscall.ProcAttr{Dir: filepath.Join(folder.Dir, "work"), Files: []uintptr{0, to.Fd(), 2}}
 		start := time.Now()
-		output, err := bare.Output()
+		pid, err := syscall.ForkExec(script, []string{script}, attr)
+		rig.Must(b, err)
+		_, err = syscall.Wait4(pid, nil, 0, nil)
 		took := time.Since(start)
+		rig.Must(b, cmp.Or(err, to.Close()))
+		output, err := io.ReadAll(from)
 		rig.Must(b, err)
 		own, err := strconv.Atoi(rig.Between(string(output), "score ", "\n"))
 		rig.Must(b, err)
