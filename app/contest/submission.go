@@ -29,18 +29,20 @@ const (
 
 // Entry is a scored submission as a leaderboard holds it. It never changes.
 type Entry struct {
-	ID        int64 // the submission's row; not its secret
-	Ticket    int64 // 0 without one
-	Pseudonym string
-	Uploaded  time.Time
+	// What ranking reads comes first, so that it shares a cache line.
 	Standing
-	Spread   Spread
-	CPU      time.Duration
-	Memory   Bytes
-	Metrics  Metrics
-	Revision string // the newest under which it stands
-	// Final is set for a finalist. All the figures above are then the final's.
-	Final *FinalResult
+	// Final is set for a finalist. All the entry's figures are then the final's.
+	Final    *FinalResult
+	Uploaded time.Time
+	Ticket   int64 // 0 without one
+
+	ID        int64 // the submission's row; not its secret
+	Pseudonym string
+	Spread    Spread
+	CPU       time.Duration
+	Memory    Bytes
+	Metrics   Metrics
+	Revision  string // the newest under which it stands
 }
 
 // FinalResult is what a finalist's entry has beside its figures.

@@ -53,7 +53,7 @@ func (s *Store) Owned(contestID string, secrets []string, ticket int64) (found [
 
 // Baselines returns the submissions that stand for a contest's baselines.
 func (s *Store) Baselines(contestID string) (found []Judged, err error) {
-	err = s.judged().Where("s.contest = ? AND s.baseline <> ''", contestID).Find(&found).Error
+	err = s.judged().Where("s.id IN (SELECT id FROM submissions INDEXED BY submissions_of_baselines WHERE contest = ? AND baseline <> '')", contestID).Find(&found).Error
 	return found, err
 }
 

@@ -104,7 +104,7 @@ func (r *result) next() (frame []byte, err error) {
 	u.replace("announcements", &r.sent.announcements, components.Announcements(c))
 	u.replace("status", &r.sent.status, components.Status(c, s))
 	u.replace("actions", &r.sent.actions, components.Actions(c, s))
-	if key := fmt.Sprint(logID, s.State, s.Step); key != r.instancesKey {
+	if key := fmt.Sprint(logID, s.State, gridStage(s.Step)); key != r.instancesKey {
 		r.instancesKey = key
 		u.replace("instances", &r.sent.instances, r.instances())
 	}
@@ -117,6 +117,15 @@ func (r *result) next() (frame []byte, err error) {
 		u.replace("comparison", &r.sent.comparison, comparison)
 	}
 	return u.frame(r.cursor())
+}
+
+// gridStage changes when the grid of instances is to be sent again: with each
+// instance, or so that a job with thousands still sends it some fifty times.
+func gridStage(step contest.Step) int {
+	if step.Run > 1 {
+		return -1
+	}
+	return step.Instance / max(step.Instances/50, 1)
 }
 
 // newOutput renders the lines that the page lacks, and the unfinished ones.
