@@ -108,9 +108,12 @@ func (s *standings) build(c *contest.Contest) error {
 		return err
 	}
 	b.final = b.finalOf(runs)
-	all := b.inOrder()
-	b.truth = b.ranked(all, true, nil)
-	b.before = b.ranked(all, finale.Published, b.frozenOut)
+	b.truth = b.ranked(true, nil)
+	if len(b.pending) == 0 && b.final.entries == nil {
+		b.before = b.truth.Clone()
+	} else {
+		b.before = b.ranked(finale.Published, b.frozenOut)
+	}
 	b.stage(finale)
 	s.install(b)
 	return nil
@@ -123,20 +126,15 @@ func (s *standings) install(b boards) {
 	s.version.Add(1)
 }
 
-// inOrder returns the entries as the contest ranks them, which leaves ranked little to do.
-func (b *boards) inOrder() []*contest.Entry {
-	return rank.Sorted(b.contest.Kit.Order, maps.Values(b.entries))
-}
-
-// ranked ranks entries, by the final or without it, and apart from those left out.
-func (b *boards) ranked(all []*contest.Entry, byFinal bool, leftOut func(*contest.Entry) bool) *rank.Board {
-	entries := make([]*contest.Entry, 0, len(all))
-	for _, entry := range all {
+// ranked ranks the entries, by the final or without it, and apart from those left out.
+func (b *boards) ranked(byFinal bool, leftOut func(*contest.Entry) bool) *rank.Board {
+	entries := make([]*contest.Entry, 0, len(b.entries))
+	for id, entry := range b.entries {
 		if leftOut != nil && leftOut(entry) {
 			continue
 		}
 		if byFinal {
-			entry = cmp.Or(b.final.entries[entry.ID], entry)
+			entry = cmp.Or(b.final.entries[id], entry)
 		}
 		entries = append(entries, entry)
 	}
@@ -168,7 +166,7 @@ func (b *boards) stage(finale store.Finale) {
 	for _, entry := range rows[:open] {
 		withheld[personOf(entry)] = true
 	}
-	b.public = b.ranked(b.inOrder(), true, func(entry *contest.Entry) bool { return withheld[personOf(entry)] })
+	b.public = b.ranked(true, func(entry *contest.Entry) bool { return withheld[personOf(entry)] })
 	for _, entry := range rows[:open] {
 		b.contenders = append(b.contenders, contender{personOf(entry), view.Contender{Pseudonym: entry.Pseudonym, Before: b.rowBefore(entry)}})
 	}

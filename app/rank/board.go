@@ -3,7 +3,6 @@ package rank
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"flavium/app/contest"
@@ -21,7 +20,7 @@ type Board struct {
 func New(order contest.Order, entries []*contest.Entry) *Board {
 	b := &Board{order: order, byTicket: map[int64][]*contest.Entry{}}
 	b.rows = make([]*contest.Entry, 0, len(entries))
-	for _, entry := range Sorted(order, slices.Values(entries)) {
+	for _, entry := range b.sorted(entries) {
 		if entry.Ticket != 0 {
 			b.byTicket[entry.Ticket] = append(b.byTicket[entry.Ticket], entry)
 		}
@@ -32,9 +31,38 @@ func New(order contest.Order, entries []*contest.Entry) *Board {
 	return b
 }
 
-// Sorted returns entries from the best to the worst, whatever their tickets.
-func Sorted(order contest.Order, entries iter.Seq[*contest.Entry]) []*contest.Entry {
-	return slices.SortedFunc(entries, (&Board{order: order}).compare)
+// Clone returns a board with the same entries, which changes apart from this one.
+func (b *Board) Clone() *Board {
+	clone := &Board{order: b.order, rows: slices.Clone(b.rows), byTicket: make(map[int64][]*contest.Entry, len(b.byTicket))}
+	for ticket, own := range b.byTicket {
+		clone.byTicket[ticket] = slices.Clone(own)
+	}
+	return clone
+}
+
+// sorted returns entries from the best to the worst, whatever their tickets.
+func (b *Board) sorted(entries []*contest.Entry) []*contest.Entry {
+	// Copies of the standings lie side by side in memory, so comparing them seldom waits for it.
+	type key struct {
+		contest.Standing
+		finalist bool
+		entry    *contest.Entry
+	}
+	keys := make([]key, len(entries))
+	for i, entry := range entries {
+		keys[i] = key{entry.Standing, entry.Final != nil, entry}
+	}
+	slices.SortFunc(keys, func(x, y key) int {
+		if c := b.order.Compare(x.Standing, y.Standing); c != 0 && !x.finalist && !y.finalist {
+			return c
+		}
+		return b.compare(x.entry, y.entry)
+	})
+	sorted := make([]*contest.Entry, len(keys))
+	for i, key := range keys {
+		sorted[i] = key.entry
+	}
+	return sorted
 }
 
 // compare orders by score, then time, then the earlier upload. No two entries tie.

@@ -41,6 +41,8 @@ func TestAnyChangesGiveTheRanksThatCountingGives(t *testing.T) {
 		board := New(contest.Highest, nil)
 		var entries []*contest.Entry
 		for id := range int64(60) {
+			earlier, rows := board, slices.Clone(board.Rows())
+			board = board.Clone()
 			if len(entries) > 0 && random.IntN(4) == 0 {
 				i := random.IntN(len(entries))
 				board.Remove(entries[i])
@@ -49,6 +51,9 @@ func TestAnyChangesGiveTheRanksThatCountingGives(t *testing.T) {
 				standing := contest.Standing{Score: float64(random.IntN(4)), Time: time.Duration(random.IntN(3))}
 				entries = append(entries, &contest.Entry{ID: id, Ticket: max(random.Int64N(10)-4, 0), Standing: standing})
 				board.Add(entries[len(entries)-1])
+			}
+			if !slices.Equal(earlier.Rows(), rows) {
+				t.Fatalf("seed %d: a change to a clone changed its original", seed)
 			}
 			hasRow := func(e *contest.Entry) bool {
 				return !slices.ContainsFunc(entries, func(o *contest.Entry) bool { return e.Ticket != 0 && o.Ticket == e.Ticket && beats(o, e) })

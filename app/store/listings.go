@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"fmt"
 	"time"
 	"unique"
 
@@ -37,6 +38,17 @@ func (s *Store) listed() *gorm.DB {
 			iif(j.kept_for = '', j.revision, j.kept_for)`)
 }
 
+// whole is an integer column that is read without the reflection that database/sql would use.
+type whole int64
+
+func (w *whole) Scan(value any) error {
+	n, ok := value.(int64)
+	if *w = whole(n); !ok {
+		return fmt.Errorf("%v is not a whole number", value)
+	}
+	return nil
+}
+
 // scanListings reads rows by hand: a start reads every one, and GORM's mapping would double the wait.
 func scanListings(query *gorm.DB, each func(Listing)) error {
 	rows, err := query.Rows()
@@ -45,17 +57,18 @@ func scanListings(query *gorm.DB, each func(Listing)) error {
 	}
 	defer rows.Close()
 	var (
-		l                                   Listing
-		uploaded                            int64
-		wall, fastest, slowest, cpu, memory int64
-		metrics                             []byte
+		l                                                                                           Listing
+		id, ticket, uploaded, baseline, scored, accepted, runs, wall, fastest, slowest, cpu, memory whole
+		metrics                                                                                     []byte
 	)
-	into := []any{&l.ID, &l.Ticket, &l.Pseudonym, &uploaded, &l.Baseline, &l.Scored,
-		&l.Score, &l.Accepted, &wall, &l.Spread.Runs, &fastest, &slowest, &cpu, &memory, &metrics, &l.Revision}
+	into := []any{&id, &ticket, &l.Pseudonym, &uploaded, &baseline, &scored,
+		&l.Score, &accepted, &wall, &runs, &fastest, &slowest, &cpu, &memory, &metrics, &l.Revision}
 	for rows.Next() {
 		if err := rows.Scan(into...); err != nil {
 			return err
 		}
+		l.ID, l.Ticket = int64(id), int64(ticket)
+		l.Baseline, l.Scored, l.Accepted, l.Spread.Runs = baseline != 0, scored != 0, int(accepted), int(runs)
 		l.Uploaded, l.Revision = Instant(uploaded).Time(), unique.Make(l.Revision).Value()
 		l.Time, l.CPU, l.Memory = time.Duration(wall), time.Duration(cpu), contest.Bytes(memory)
 		l.Spread.Fastest, l.Spread.Slowest = time.Duration(fastest), time.Duration(slowest)

@@ -109,7 +109,7 @@ func BenchmarkTimingError(b *testing.B) {
 		return took - time.Duration(own)
 	})
 	excess := errors[0] - errors[2]
-	rows = append(rows, row{"Reported time minus true time", show(errors[0]), show(errors[2]), show(excess) + " more", "≤ 500 µs more", met(excess <= 500*time.Microsecond)})
+	rows = append(rows, row{"Reported time minus true time", show(errors[0]), show(errors[2]), fmt.Sprintf("%+.2f ms", float64(excess)/1e6), "≤ +0.5 ms", met(excess <= 500*time.Microsecond)})
 }
 
 func BenchmarkPrintedLine(b *testing.B) {
