@@ -110,8 +110,13 @@ func (t *tour) staffSide() {
 	t.get("Search by verdict that finds nothing, JSON", 5, "/api/v1/admin/submissions?verdict=time-limit")
 	t.get("One submission with its logs", 9, "/admin/submissions/5000")
 	t.get("True leaderboard", 9, "/admin/contests/sat/results")
-	t.act("Hide an entry", "/submissions/5000/hide", `{"reason":"measuring"}`)
-	t.act("Delete a submission", "/submissions/5001/delete", "")
+	number := 5000
+	for _, action := range []string{"hide", "delete"} {
+		t.time("To "+action+" a submission", 9, func() {
+			number++
+			t.Staff(http.MethodPost, fmt.Sprintf("/submissions/%d/%s", number, action), `{"reason":"measuring"}`).Is(http.StatusOK)
+		})
+	}
 	t.act("Issue 600 tickets", "/contests/sat/tickets", `{"count":600}`)
 }
 
