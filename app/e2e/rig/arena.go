@@ -70,6 +70,8 @@ type Folder struct {
 func NewFolder(t testing.TB, contests ...string) *Folder {
 	t.Helper()
 	f := &Folder{t: t, Dir: t.TempDir(), Data: filepath.Join(t.TempDir(), "data"), gates: t.TempDir()}
+	// Where there are no namespaces, a job of another user finds the gates by their path.
+	Must(t, os.Chmod(filepath.Dir(f.gates), 0o711))
 	Must(t, os.Chmod(f.gates, 0o755))
 	f.Write("scripts/reset.sh", "#!/bin/sh\n")
 	f.Write("scripts/run.sh", "#!/bin/sh\nexec sh \"$1/solution.sh\"\n")
