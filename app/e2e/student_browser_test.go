@@ -135,6 +135,7 @@ func TestAFloodOfOutputKeepsThePageSmall(t *testing.T) {
 	w.AwaitText("#rank", "1")
 	w.AwaitText("#lines > :last-child", "score 42")
 	rig.Contains(t, w.Text("#status"), "42")
+	w.Await(`log.scrollHeight - log.scrollTop - log.clientHeight < 24`)
 	if elements := rig.Eval[int](w, `document.querySelectorAll("*").length`); elements > 3000 {
 		t.Errorf("200,000 lines became %d elements", elements)
 	}

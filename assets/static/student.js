@@ -54,11 +54,14 @@
     const lines = byId("lines");
     const most = 4e6; // characters, twice what is kept by default
     let following = true, lastTop = 0, size = 0, counted = null;
-    log.addEventListener("scroll", () => {
+    // A scroll event comes a frame late, so whatever is about to follow the tail looks first.
+    const look = () => {
       const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
       following = atEnd || (following && log.scrollTop >= lastTop);
       lastTop = log.scrollTop;
-    });
+    };
+    log.addEventListener("scroll", look);
+    document.addEventListener("htmx:before:swap", look);
     // Under a flood the start stays, and the oldest of the rest gives way.
     const trim = () => {
       if (!counted?.isConnected) [size, counted] = [0, null];
@@ -76,8 +79,11 @@
         size -= oldest.textContent.length;
       }
     };
-    const follow = () => following && (log.scrollTop = log.scrollHeight);
+    const follow = () => {
+      if (following) log.scrollTop = log.scrollHeight;
+      lastTop = log.scrollTop;
+    };
     afterSwaps(() => (trim(), follow()));
-    new ResizeObserver(follow).observe(lines);
+    new ResizeObserver(() => (look(), follow())).observe(lines);
   }
 })();
