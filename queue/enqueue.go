@@ -81,11 +81,8 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	var person, address struct {
-		jobs     int
-		lastTurn int64
-	}
-	var inContest, fromAddress int
+	var lastTurn, lastAnonymousTurn int64
+	var inContest, fromAddress, anonymousFromAddress int
 	others := slices.Concat(q.waiting, q.arriving)
 	for _, claim := range q.running {
 		entry.join(claim.Entry, arrival.Earlier)
@@ -101,10 +98,11 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 			}
 		}
 		if entry.samePerson(other) || slices.Contains(arrival.Earlier, other.Secret) {
-			person.jobs, person.lastTurn = person.jobs+1, max(person.lastTurn, other.Turn)
+			lastTurn = max(lastTurn, other.Turn)
 		}
 		if sameAddress && other.anonymous {
-			address.jobs, address.lastTurn = address.jobs+1, max(address.lastTurn, other.Turn)
+			anonymousFromAddress++
+			lastAnonymousTurn = max(lastAnonymousTurn, other.Turn)
 		}
 	}
 	if s.Role == contest.ByStudent {
@@ -113,10 +111,10 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 		}
 	}
 	entry.anonymous = entry.TicketID == 0 && entry.first == ""
-	if entry.anonymous && address.jobs >= anonymousGrace {
-		person = address
+	if entry.anonymous && anonymousFromAddress >= anonymousGrace {
+		lastTurn = lastAnonymousTurn
 	}
-	entry.Turn = max(q.serving, person.lastTurn) + 1
+	entry.Turn = max(q.serving, lastTurn) + 1
 	q.arriving = append(q.arriving, entry)
 	return entry, nil
 }
