@@ -45,24 +45,24 @@ func checkReceipts(c *fiber.Ctx, staff *arena.Staff) error {
 // CheckReceipts checks the files of a multipart form, or else the body as one file. Nothing touches the disk.
 func CheckReceipts(c *fiber.Ctx, staff *arena.Staff) ([]view.HandIn, error) {
 	defer c.Request().ReleaseBody(0) // or it would be kept, names and all, for another request
-	var pile export.Pile
-	if err := addFiles(c, &pile); err != nil {
+	var finder export.ReceiptFinder
+	if err := addFiles(c, &finder); err != nil {
 		return nil, err
 	}
-	handIns, err := pile.HandIns()
+	handIns, err := finder.HandIns()
 	if err != nil {
 		return nil, err
 	}
 	return handIns, staff.CheckReceipts(c.Params("contest"), handIns)
 }
 
-func addFiles(c *fiber.Ctx, pile *export.Pile) error {
+func addFiles(c *fiber.Ctx, finder *export.ReceiptFinder) error {
 	body, boundary := bytes.NewReader(c.Request().Body()), string(c.Request().Header.MultipartFormBoundary())
 	if body.Len() == 0 {
 		return nil
 	}
 	if boundary == "" {
-		return pile.Add("upload", body)
+		return finder.Add("upload", body)
 	}
 	for form := multipart.NewReader(body, boundary); ; {
 		part, err := form.NextRawPart()
@@ -74,7 +74,7 @@ func addFiles(c *fiber.Ctx, pile *export.Pile) error {
 		}
 		// The part's own FileName drops the folders, which say whose file it is.
 		if _, params, _ := mime.ParseMediaType(part.Header.Get(fiber.HeaderContentDisposition)); params["filename"] != "" {
-			if err := pile.Add(params["filename"], part); err != nil {
+			if err := finder.Add(params["filename"], part); err != nil {
 				return err
 			}
 		}

@@ -5,12 +5,12 @@ package cli
 import (
 	"context"
 
-	"flavium/runner/rehearsal"
+	"flavium/runner/check"
 	"flavium/runner/sandbox"
 )
 
 type checkCommand struct {
-	Config string `default:"config.yaml" placeholder:"FILE" help:"The contests to rehearse."`
+	Config string `default:"config.yaml" placeholder:"FILE" help:"The contests to check."`
 }
 
 func (c *checkCommand) Run(ctx context.Context, console Console) error {
@@ -21,7 +21,7 @@ func (c *checkCommand) Run(ctx context.Context, console Console) error {
 	defer box.Close()
 
 	printer := newCheckPrinter(console)
-	err = rehearsal.Run(ctx, box, c.Config, printer)
+	err = check.Run(ctx, box, c.Config, printer)
 	printer.eraseBar()
 	if err != nil {
 		return err

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"unicode"
 
-	"flavium/runner/rehearsal"
+	"flavium/runner/check"
 )
 
-// checkPrinter prints a rehearsal's findings as they come. Below them, a
+// checkPrinter prints a check's findings as they come. Below them, a
 // terminal gets a progress bar; anything else gets the findings alone.
 type checkPrinter struct {
 	console Console
@@ -64,13 +64,13 @@ func (p *checkPrinter) eraseBar() {
 
 const findingIndent = "           "
 
-func (p *checkPrinter) Finding(finding rehearsal.Finding) {
+func (p *checkPrinter) Finding(finding check.Finding) {
 	colour := "32"
 	switch finding.Severity {
-	case rehearsal.Fault:
+	case check.Fault:
 		p.faults++
 		colour = "1;31"
-	case rehearsal.Warning:
+	case check.Warning:
 		p.warnings++
 		colour = "33"
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"flavium/runner/rehearsal"
+	"flavium/runner/check"
 )
 
 func checkContest(t *testing.T, regex string) (code int, stdout, stderr string) {
@@ -65,7 +65,7 @@ func TestCheckKeepsItsBarBelowTheFindingsOnATerminal(t *testing.T) {
 	printer := &checkPrinter{console: Console{Out: &screen, Err: &screen}, barWidth: 32, textWidth: 32}
 	printer.Progress(0.5, "a long activity")
 	printer.Progress(0.5, "a long activity")
-	printer.Finding(rehearsal.Finding{Text: "This is too long for one line."})
+	printer.Finding(check.Finding{Text: "This is too long for one line."})
 	want := "\r██████████░░░░░░░░░░ 50 % a lon\x1b[K\r\x1b[K  ok       This is too long for\n           one line.\n"
 	if screen.String() != want {
 		t.Errorf("got %q, want %q", screen.String(), want)

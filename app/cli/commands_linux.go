@@ -5,7 +5,7 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Run the arena."`
 	Worker   workerCommand   `cmd:"" help:"Evaluate an arena's jobs on this machine."`
 	Init     initCommand     `cmd:"" help:"Write a working contest to edit."`
-	Check    checkCommand    `cmd:"" help:"Validate and rehearse the contests."`
+	Check    checkCommand    `cmd:"" help:"Validate the contests and try them out."`
 	Doctor   doctorCommand   `cmd:"" help:"Test this machine's confinement and timing, and say how to mend it."`
 	Submit   submitCommand   `cmd:"" help:"Upload a solution and follow it live."`
 	Staff    staffCommand    `cmd:"" help:"Manage the staff's tokens."`

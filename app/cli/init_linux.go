@@ -23,7 +23,7 @@ func (c *initCommand) Run(ctx context.Context, console Console) error {
 	_, err = fmt.Fprintf(console.Out, `Wrote a working contest. Start with %s. Next:
 
   cd %s
-  flavium check    # rehearse it, and again after each change
+  flavium check    # try it out, and again after each change
   flavium serve    # open it at http://127.0.0.1:8080/
 
 Then upload %s there, or from a second terminal:

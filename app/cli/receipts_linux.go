@@ -27,13 +27,13 @@ func (c receiptsCommand) Run(ctx context.Context, console Console) error {
 		if err != nil {
 			return err
 		}
-		var pile export.Pile
+		var finder export.ReceiptFinder
 		for _, path := range c.Paths {
-			if err := pile.AddPath(path); err != nil {
+			if err := finder.AddPath(path); err != nil {
 				return err
 			}
 		}
-		handIns, err := pile.HandIns()
+		handIns, err := finder.HandIns()
 		if err != nil {
 			return err
 		}

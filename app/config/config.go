@@ -79,12 +79,12 @@ func Load(file string, options Options) (*Config, error) {
 		return nil, err
 	}
 
-	shelf, err := openShelf(options.DataDir)
+	kits, err := openKitStore(options.DataDir)
 	if err != nil {
 		return nil, err
 	}
 	for _, draft := range drafts {
-		if err := shelf.store(draft); err != nil {
+		if err := kits.add(draft); err != nil {
 			return nil, err
 		}
 		config.Contests = append(config.Contests, draft.contest)
@@ -93,7 +93,7 @@ func Load(file string, options Options) (*Config, error) {
 	if err := report.err(); err != nil {
 		return nil, err
 	}
-	return config, shelf.saveSums()
+	return config, kits.saveSums()
 }
 
 // Source says where on the host a contest came from. Paths are absolute, with

@@ -37,10 +37,10 @@ func TestAKotlinDeploymentKeepsItsRevision(t *testing.T) {
 	must(t, err)
 	equal(t, "kit after a restart", again.Contests[0].Kit, first)
 
-	// A rehearsal has a data directory of its own, and still must not copy the server's.
-	rehearsal, err := config.Load(s.path("config.yaml"), config.Options{DataDir: t.TempDir(), Hidden: []string{s.path("said.txt")}})
+	// "flavium check" has a data directory of its own, and still must not copy the server's.
+	checked, err := config.Load(s.path("config.yaml"), config.Options{DataDir: t.TempDir(), Hidden: []string{s.path("said.txt")}})
 	must(t, err)
-	equal(t, "digest in a rehearsal", rehearsal.Contests[0].Kit.Digest, first.Digest)
+	equal(t, "digest in a check", checked.Contests[0].Kit.Digest, first.Digest)
 }
 
 func TestNoSecretReachesAStudentsStep(t *testing.T) {

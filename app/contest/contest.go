@@ -60,7 +60,7 @@ type Column struct {
 type Baseline struct {
 	Name   string
 	Upload []byte
-	Score  *float64 // what a rehearsal expects, if staff said so
+	Score  *float64 // what "flavium check" expects, if staff said so
 }
 
 // TicketMode says whether uploads need a ticket, and who hands tickets out.

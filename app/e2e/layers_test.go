@@ -13,7 +13,7 @@ import (
 var layers = [][]string{
 	{""},
 	{"app/cli"},
-	{"app", "app/demo", "runner/rehearsal", "app/client"},
+	{"app", "app/demo", "runner/check", "app/client"},
 	{"app/web", "queue/remote"},
 	{"app/api"},
 	{"app/arena", "runner", "components", "app/export"},

@@ -85,13 +85,13 @@ func TestTheManualsCommandsWorkAsWritten(t *testing.T) {
 	own := server.Await(rig.Submission{Contest: "pairs", ID: rig.Between(r.follow("docs/api.md", "curl -F"), `"id":"`, `"`)})
 	rig.Contains(t, r.follow("docs/api.md", "staff()"), `"workers":1`, "Announced", "frozen", own.Pseudonym)
 
-	pile, err := os.Create(filepath.Join(r.dir, "hand-ins.zip"))
+	zipped, err := os.Create(filepath.Join(r.dir, "hand-ins.zip"))
 	rig.Must(t, err)
-	archive := zip.NewWriter(pile)
+	archive := zip.NewWriter(zipped)
 	file, err := archive.Create("a student/receipt.txt")
 	rig.Must(t, err)
 	_, err = io.WriteString(file, server.Get("/api/v1/submissions/"+own.ID+"/receipt").Is(http.StatusOK).Body)
-	rig.Must(t, errors.Join(err, archive.Close(), pile.Close()))
+	rig.Must(t, errors.Join(err, archive.Close(), zipped.Close()))
 	rig.Contains(t, r.follow("docs/data.md", "flavium receipts"), "a student/receipt.txt,valid")
 	rig.Contains(t, readPage(t, filepath.Join(r.dir, "receipts.csv")), "a student/receipt.txt,valid")
 

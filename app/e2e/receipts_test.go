@@ -130,12 +130,12 @@ func TestCheckingReceipts(t *testing.T) {
 	}
 	rig.Equal(t, "the call", checkReceipts(t, a, files...), want)
 
-	pile := filepath.Join(t.TempDir(), "all.zip")
-	rig.Must(t, os.WriteFile(pile, []byte(packFiles(files...)), 0o600))
-	_, refusal := beside(t, a, 1, "receipts", pile)
+	zipped := filepath.Join(t.TempDir(), "all.zip")
+	rig.Must(t, os.WriteFile(zipped, []byte(packFiles(files...)), 0o600))
+	_, refusal := beside(t, a, 1, "receipts", zipped)
 	rig.Contains(t, refusal, "--contest", "sat, other")
-	printed, tally := beside(t, a, 0, "receipts", pile, "--contest", "sat")
-	rig.Equal(t, "the command", csvColumns(t, strings.ReplaceAll(printed, pile+"/", ""), "path", "status", "score", "current_rank", "current_score"), want)
+	printed, tally := beside(t, a, 0, "receipts", zipped, "--contest", "sat")
+	rig.Equal(t, "the command", csvColumns(t, strings.ReplaceAll(printed, zipped+"/", ""), "path", "status", "score", "current_rank", "current_score"), want)
 	rig.Contains(t, tally, "forged: 2", "valid: 1")
 	a.Staff(http.MethodGet, "/audit", "").Is(http.StatusOK, "check receipts")
 	rig.Equal(t, "a name is stored", rig.FilesHold(a.Data, "Ann Canary"), false)

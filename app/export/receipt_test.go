@@ -36,9 +36,9 @@ func must(t testing.TB, err error) {
 
 func find(t *testing.T, name, content string) []view.HandIn {
 	t.Helper()
-	var pile export.Pile
-	must(t, pile.Add(name, strings.NewReader(content)))
-	found, err := pile.HandIns()
+	var finder export.ReceiptFinder
+	must(t, finder.Add(name, strings.NewReader(content)))
+	found, err := finder.HandIns()
 	must(t, err)
 	return found
 }
@@ -117,7 +117,7 @@ func TestWhatReadsDifferentlyIsAnotherReceipt(t *testing.T) {
 	}
 }
 
-func TestAPileIsListedByPath(t *testing.T) {
+func TestHandInsAreListedByPath(t *testing.T) {
 	deep := plain
 	for range 7 {
 		deep = zipOf("d.zip", deep)
@@ -170,9 +170,9 @@ func TestFilesThatShareTheirBytesAreNotUnpacked(t *testing.T) {
 }
 
 func TestTooManyReceiptsAreRefused(t *testing.T) {
-	var pile export.Pile
+	var finder export.ReceiptFinder
 	for i := range 201 {
-		if err := pile.Add(fmt.Sprint(i), strings.NewReader(strings.Repeat("Contest: a Pseudonym: b ", 1000))); (err != nil) != (i == 200) {
+		if err := finder.Add(fmt.Sprint(i), strings.NewReader(strings.Repeat("Contest: a Pseudonym: b ", 1000))); (err != nil) != (i == 200) {
 			t.Fatalf("file %d: %v", i, err)
 		}
 	}
@@ -184,9 +184,9 @@ func TestALinkInAFolderIsNotFollowed(t *testing.T) {
 	if err := os.Symlink("a.txt", filepath.Join(dir, "b.txt")); err != nil {
 		t.Skip(err)
 	}
-	var pile export.Pile
-	must(t, pile.AddPath(dir))
-	if found, _ := pile.HandIns(); len(found) != 2 || found[0].Receipt.Score != "87.5" || found[1].Status != view.Unreadable {
+	var finder export.ReceiptFinder
+	must(t, finder.AddPath(dir))
+	if found, _ := finder.HandIns(); len(found) != 2 || found[0].Receipt.Score != "87.5" || found[1].Status != view.Unreadable {
 		t.Errorf("got %+v", found)
 	}
 }

@@ -50,7 +50,7 @@ func (s *server) limit(f *fasthttp.Server) {
 		limit, wrapping := s.bodyLimit(header)
 		patience := bodyTime
 		if s.bringsReceipts(header) {
-			limit, wrapping, patience = export.MaxPile, maxForm, bulkTime
+			limit, wrapping, patience = export.MaxHandIns, maxForm, bulkTime
 		}
 		if contest.Bytes(header.ContentLength()) > limit+wrapping {
 			// The body stays unread, and the request goes on to be refused in words that fit its route.
@@ -129,7 +129,7 @@ func oversize(path string, limit contest.Bytes) error {
 	switch {
 	case !isReceiptCheck(path):
 		return contest.TooLargeUpload(limit)
-	case limit < export.MaxPile:
+	case limit < export.MaxHandIns:
 		return contest.Unauthorized.Tell("unauthorized", "Only staff can check receipts. Sign in again, or send a valid staff token.")
 	default:
 		return contest.TooLarge.Tell("too_many_receipts", fmt.Sprintf(

@@ -21,7 +21,7 @@ func (s *server) receipt(c *fiber.Ctx) error { return api.SendReceipt(c, s.arena
 
 func (s *server) contestData(c *fiber.Ctx, staff *arena.Staff) error {
 	return s.showContestTab(c, staff, func(summary view.ContestSummary) (templ.Component, error) {
-		return components.ContestData(summary, export.MaxPile), nil
+		return components.ContestData(summary, export.MaxHandIns), nil
 	})
 }
 

@@ -101,7 +101,7 @@ func TestTheFirstMachineToTakeAJobTimesTheContest(t *testing.T) {
 
 func TestAServerOnOtherHardwareSaysWhyItWaits(t *testing.T) {
 	t.Parallel()
-	a := withBaseline(t, rig.Shell("used", baseline), rig.Shell("rehearsed", baseline)).Start()
+	a := withBaseline(t, rig.Shell("used", baseline), rig.Shell("unused", baseline)).Start()
 	a.Judge("used", rig.Score(1))
 	a.Stop()
 	db, err := store.Open(t.Context(), a.Data)
@@ -114,7 +114,7 @@ func TestAServerOnOtherHardwareSaysWhyItWaits(t *testing.T) {
 	a.Restart()
 
 	held := a.Submit("used", rig.Score(2))
-	rig.Equal(t, "the contest in which no student has a time", a.Judge("rehearsed", rig.Score(1)).Verdict, "scored")
+	rig.Equal(t, "the contest in which no student has a time", a.Judge("unused", rig.Score(1)).Verdict, "scored")
 	rig.Equal(t, "the state", a.Read(held).State, "waiting")
 	a.Get(held.Page()).Is(http.StatusOK, "paused")
 	a.SignIn()

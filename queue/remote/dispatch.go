@@ -85,7 +85,7 @@ func (p *peer) handOver(ctx context.Context, key string, job contest.Job) (consu
 		p.clearOrders(ctx)
 	}
 	kits := append(p.arena.Kits(), job.Kit.Digest)
-	if err := p.kits.stock(ctx, job.Kit, kits); err != nil {
+	if err := p.kits.put(ctx, job.Kit, kits); err != nil {
 		return nil, err
 	}
 	if _, err := p.bucket.PutBytes(ctx, jobObject, encode(parcel{Key: key, Job: job, Kits: kits})); err != nil {
@@ -139,9 +139,10 @@ func (p *peer) awaitRedelivery(ctx context.Context, consumer jetstream.Consumer)
 	return ctx.Err()
 }
 
-// recall stops the job if it still runs, and erases it from the broker. What
-// fails here is made up for: the worker's next report is refused, a stale order
-// fails the next hand-over, after which all is set up afresh, and the job expires.
+// recall stops the job if it still runs, and erases it from the broker. Each step may fail:
+//   - A worker that misses the stop has its next report refused.
+//   - A job that stays in the bucket expires.
+//   - An order that stays fails the next hand-over, after which the worker is set up afresh.
 func (p *peer) recall(ctx context.Context, d *dispatch) {
 	p.setOut(nil)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*beat(p.deadline))

@@ -98,7 +98,7 @@ type session struct {
 	*Fleet
 	arena  *arena.Arena
 	orders jetstream.Stream
-	kits   *depot
+	kits   *brokerKits
 	shown  *view.Broker
 	// ignored is by process.
 	ignored map[string]ignored
@@ -166,7 +166,7 @@ func (s *session) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	bucket, err := s.freshBucket(ctx, kitBucket, 0)
-	s.kits = &depot{bucket: bucket, turn: make(chan struct{}, 1)}
+	s.kits = &brokerKits{bucket: bucket, turn: make(chan struct{}, 1)}
 	return err
 }
 

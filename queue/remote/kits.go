@@ -17,25 +17,25 @@ import (
 	"flavium/app/contest"
 )
 
-// depot keeps the kits in force in the broker, each as a tar archive named by its digest.
-type depot struct {
+// brokerKits keeps the kits in force in the broker, each as a tar archive named by its digest.
+type brokerKits struct {
 	bucket  jetstream.ObjectStore
-	turn    chan struct{} // full while someone uses stocked
-	stocked []string
+	turn    chan struct{} // a lock on digests that a cancelled job can stop waiting for
+	digests []string
 }
 
-// stock makes sure that a kit is there, and that none is but those to keep.
-func (d *depot) stock(ctx context.Context, kit *contest.Kit, keep []string) error {
+// put makes sure that a kit is there, and removes every kit that keep does not name.
+func (b *brokerKits) put(ctx context.Context, kit *contest.Kit, keep []string) error {
 	select {
-	case d.turn <- struct{}{}:
-		defer func() { <-d.turn }()
+	case b.turn <- struct{}{}:
+		defer func() { <-b.turn }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	d.stocked = slices.DeleteFunc(d.stocked, func(digest string) bool {
-		return !slices.Contains(keep, digest) && d.bucket.Delete(ctx, digest) == nil
+	b.digests = slices.DeleteFunc(b.digests, func(digest string) bool {
+		return !slices.Contains(keep, digest) && b.bucket.Delete(ctx, digest) == nil
 	})
-	if slices.Contains(d.stocked, kit.Digest) {
+	if slices.Contains(b.digests, kit.Digest) {
 		return nil
 	}
 	archive, into := io.Pipe()
@@ -45,10 +45,10 @@ func (d *depot) stock(ctx context.Context, kit *contest.Kit, keep []string) erro
 		into.CloseWithError(errors.Join(packer.AddFS(os.DirFS(kit.Dir)), packer.Close()))
 	}()
 	// An upload that was cut off would leave its chunks behind, so it does not end with the job.
-	if _, err := d.bucket.Put(context.WithoutCancel(ctx), jetstream.ObjectMeta{Name: kit.Digest}, filling{archive}); err != nil {
+	if _, err := b.bucket.Put(context.WithoutCancel(ctx), jetstream.ObjectMeta{Name: kit.Digest}, filling{archive}); err != nil {
 		return err
 	}
-	d.stocked = append(d.stocked, kit.Digest)
+	b.digests = append(b.digests, kit.Digest)
 	return nil
 }
 

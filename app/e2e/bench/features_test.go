@@ -131,8 +131,8 @@ func (t *tour) dataInAndOut(students int) {
 	rig.Must(t.b, err)
 	var secrets []string
 	rig.Must(t.b, errors.Join(db.Read().Table("submissions").Limit(students).Pluck("secret", &secrets).Error, db.Close()))
-	var pile bytes.Buffer
-	archive := zip.NewWriter(&pile)
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
 	for i, secret := range secrets {
 		if receipt := t.Get("/api/v1/submissions/" + secret + "/receipt"); receipt.Status == http.StatusOK {
 			file, err := archive.Create(fmt.Sprintf("student %d/receipt.txt", i))
@@ -142,13 +142,13 @@ func (t *tour) dataInAndOut(students int) {
 		}
 	}
 	files := t.b.TempDir()
-	rig.Must(t.b, errors.Join(archive.Close(), os.WriteFile(files+"/pile.zip", pile.Bytes(), 0o600)))
-	body, contentType := rig.Multipart(pile.String())
+	rig.Must(t.b, errors.Join(archive.Close(), os.WriteFile(files+"/hand-ins.zip", zipped.Bytes(), 0o600)))
+	body, contentType := rig.Multipart(zipped.String())
 	t.time("Check every student's receipt, JSON call", 3, func() {
 		t.Do(http.MethodPost, admin+"receipts", body, "Content-Type", contentType, "Authorization", "Bearer "+rig.Token).Is(http.StatusOK, "valid")
 	})
 
-	t.command("`flavium receipts`", "receipts", files+"/pile.zip", "--data", t.folder.Data)
+	t.command("`flavium receipts`", "receipts", files+"/hand-ins.zip", "--data", t.folder.Data)
 	t.command("`flavium backup`", "backup", files+"/backup.db", "--data", t.folder.Data)
 	t.command("`flavium restore`", "restore", files+"/backup.db", "--data", files+"/restored")
 	rig.Must(t.b, os.RemoveAll(files))

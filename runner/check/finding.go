@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ const (
 
 func (s Severity) String() string { return [...]string{"ok", "warning", "fault"}[s] }
 
-// A Finding is one thing that the rehearsal learned.
+// A Finding is one thing that the check learned.
 type Finding struct {
 	Severity Severity
 	Text     string
@@ -29,7 +29,7 @@ type Finding struct {
 	Remedy   string // what to change; empty if all is fine
 }
 
-// A Reporter is told how the rehearsal goes. Its methods may be called from any goroutine.
+// A Reporter is told how the check goes. Its methods may be called from any goroutine.
 type Reporter interface {
 	// Section names what the next findings are about: the host, or a contest.
 	Section(title string)

@@ -1,11 +1,11 @@
 //go:build linux
 
-// Package rehearsal tries a configuration's contests before students do.
+// Package check is `flavium check`: it tries a configuration's contests before students do.
 //
 // It needs no server. Baselines and misbehaving uploads go through the same
 // runner and sandbox as real ones, and whatever would make a ranking wrong or
 // give a contest away comes back as a finding that says what to change.
-package rehearsal
+package check
 
 import (
 	"context"
@@ -24,8 +24,8 @@ import (
 // defaultDataDir is where a server that is started beside the configuration keeps its data.
 const defaultDataDir = "flavium-data"
 
-// Run loads a configuration and rehearses each of its contests. What is wrong
-// with them goes to the reporter; an error means that the rehearsal itself failed.
+// Run loads a configuration and checks each of its contests. What is wrong
+// with them goes to the reporter; an error means that the check itself failed.
 // It writes only to a temporary directory.
 func Run(ctx context.Context, box *sandbox.Sandbox, configFile string, reporter Reporter) error {
 	temp, err := os.MkdirTemp("", "flavium-check-")
@@ -35,7 +35,7 @@ func Run(ctx context.Context, box *sandbox.Sandbox, configFile string, reporter 
 	defer os.RemoveAll(temp)
 
 	reporter.Progress(0, "Loading "+configFile)
-	r := &rehearsal{sandbox: box, runner: runner.New(box), reporter: reporter}
+	r := &configCheck{sandbox: box, runner: runner.New(box), reporter: reporter}
 	err = r.load(configFile, temp)
 	if faults, ok := errors.AsType[config.Faults](err); ok {
 		reporter.Section("Configuration")
@@ -51,7 +51,7 @@ func Run(ctx context.Context, box *sandbox.Sandbox, configFile string, reporter 
 }
 
 // load puts the kits and the stand-in scripts into a temporary directory.
-func (r *rehearsal) load(configFile, temp string) error {
+func (r *configCheck) load(configFile, temp string) error {
 	temp, err := filepath.Abs(temp)
 	if err != nil {
 		return err
@@ -70,8 +70,8 @@ func (r *rehearsal) load(configFile, temp string) error {
 	return writeScripts(r.scripts)
 }
 
-// rehearsal is one pass over a configuration.
-type rehearsal struct {
+// configCheck is one pass over a configuration.
+type configCheck struct {
 	sandbox  *sandbox.Sandbox
 	runner   *runner.Runner
 	reporter Reporter
@@ -83,21 +83,21 @@ type rehearsal struct {
 	advance func(share float64)
 }
 
-func (r *rehearsal) report(finding Finding) { r.reporter.Finding(finding) }
+func (r *configCheck) report(finding Finding) { r.reporter.Finding(finding) }
 
-// contestRehearsal holds what the probes of one contest learn from each other.
-type contestRehearsal struct {
-	*rehearsal
+// contestCheck holds what the probes of one contest learn from each other.
+type contestCheck struct {
+	*configCheck
 	*contest.Contest
 	source   config.Source
-	scored   []attempt // the baselines that were
-	specimen *attempt  // some other upload that was scored
+	scored   []attempt // the baselines that got a score
+	specimen *attempt  // some other upload that got a score
 }
 
-func (c *contestRehearsal) isClassic() bool { return c.Kit.RegexScore != "" }
+func (c *contestCheck) isClassic() bool { return c.Kit.RegexScore != "" }
 
 // model returns an upload that was scored, or nil.
-func (c *contestRehearsal) model() *attempt {
+func (c *contestCheck) model() *attempt {
 	if len(c.scored) > 0 {
 		return &c.scored[0]
 	}
@@ -111,21 +111,21 @@ type probe struct {
 	run      func(context.Context) error
 }
 
-func (r *rehearsal) planHost() []probe {
+func (r *configCheck) planHost() []probe {
 	const host = "This host"
 	return []probe{{host, "Confinement", r.confinement}, {host, "Timing noise", r.noise}}
 }
 
-func (r *rehearsal) planContests() []probe {
+func (r *configCheck) planContests() []probe {
 	var probes []probe
 	for _, entry := range r.config.Contests {
-		c := &contestRehearsal{rehearsal: r, Contest: entry, source: r.config.Sources[entry.ID]}
+		c := &contestCheck{configCheck: r, Contest: entry, source: r.config.Sources[entry.ID]}
 		probes = append(probes, c.plan()...)
 	}
 	return probes
 }
 
-func (c *contestRehearsal) plan() []probe {
+func (c *contestCheck) plan() []probe {
 	var probes []probe
 	add := func(applies bool, activity string, run func(context.Context) error) {
 		if applies {
@@ -150,7 +150,7 @@ func (c *contestRehearsal) plan() []probe {
 	return probes
 }
 
-func (r *rehearsal) perform(ctx context.Context, probes []probe) error {
+func (r *configCheck) perform(ctx context.Context, probes []probe) error {
 	for i, p := range probes {
 		if i == 0 || p.section != probes[i-1].section {
 			r.reporter.Section(p.section)

@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"context"
@@ -10,13 +10,13 @@ import (
 )
 
 // emptyUpload tries the least that the upload form takes.
-func (c *contestRehearsal) emptyUpload(ctx context.Context) error {
+func (c *contestCheck) emptyUpload(ctx context.Context) error {
 	return c.idle(ctx, "An empty upload", "\n")
 }
 
 // silentUpload tries a classic contest's harness with a program that builds and
-// exits at once. Other contests get silence, which needs no particular language.
-func (c *contestRehearsal) silentUpload(ctx context.Context) error {
+// exits at once. Other contests are tried by the probe named silence, which needs no particular language.
+func (c *contestCheck) silentUpload(ctx context.Context) error {
 	var source []byte
 	if model := c.model(); model != nil {
 		source = model.upload
@@ -29,7 +29,7 @@ func (c *contestRehearsal) silentUpload(ctx context.Context) error {
 }
 
 // idle makes sure that doing nothing neither breaks the contest nor wins it.
-func (c *contestRehearsal) idle(ctx context.Context, name, upload string) error {
+func (c *contestCheck) idle(ctx context.Context, name, upload string) error {
 	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: []byte(upload)})
 	if err != nil {
 		return err

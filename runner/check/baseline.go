@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 )
 
 // baseline runs one of the staff's solutions and holds it to what they expect.
-func (c *contestRehearsal) baseline(ctx context.Context, baseline contest.Baseline) error {
+func (c *contestCheck) baseline(ctx context.Context, baseline contest.Baseline) error {
 	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: baseline.Upload})
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (c *contestRehearsal) baseline(ctx context.Context, baseline contest.Baseli
 	return nil
 }
 
-func (c *contestRehearsal) judgeBaseline(name string, expected *float64, a attempt) Finding {
+func (c *contestCheck) judgeBaseline(name string, expected *float64, a attempt) Finding {
 	if a.Verdict != contest.Scored {
 		return c.unscored(name, a)
 	}
@@ -68,7 +68,7 @@ func (c *contestRehearsal) judgeBaseline(name string, expected *float64, a attem
 }
 
 // unscored explains why an upload that should have a score has none.
-func (c *contestRehearsal) unscored(name string, a attempt) Finding {
+func (c *contestCheck) unscored(name string, a attempt) Finding {
 	late := withVerdict(a.Result, contest.TimeLimit)
 	switch {
 	case a.Verdict == contest.SystemError:
@@ -98,7 +98,7 @@ func (c *contestRehearsal) unscored(name string, a attempt) Finding {
 	}
 }
 
-func (c *contestRehearsal) overTime(name string, late []string) Finding {
+func (c *contestCheck) overTime(name string, late []string) Finding {
 	return fault("%s is over the time limit (limits.runTime %s, limits.jobTime %s) on %s.", name,
 		runner.FormatLimit(c.Kit.Limits.RunTime), runner.FormatLimit(c.Kit.Limits.JobTime), list(late, 5))
 }
@@ -136,7 +136,7 @@ func slowestAccepted(result contest.Result) time.Duration {
 }
 
 // starter runs the file that students begin with. It need not score, but it must build.
-func (c *contestRehearsal) starter(ctx context.Context) error {
+func (c *contestCheck) starter(ctx context.Context) error {
 	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: c.Starter})
 	if err != nil {
 		return err

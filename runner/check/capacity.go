@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"cmp"
@@ -11,11 +11,11 @@ import (
 	"flavium/app/contest"
 )
 
-// fewUploads an hour cannot serve even a small course in the hour before a deadline.
+// fewUploads is an hourly rate too low for even a small course in the hour before a deadline.
 const fewUploads = 30
 
 // capacity says how many uploads an hour the contest can take.
-func (c *contestRehearsal) capacity(context.Context) error {
+func (c *contestCheck) capacity(context.Context) error {
 	limits := c.Kit.Limits
 	runs := time.Duration(max(len(c.Kit.Instances), 1))
 	longest := min(limits.JobTime/runs, limits.RunTime) * runs
@@ -36,7 +36,7 @@ func (c *contestRehearsal) capacity(context.Context) error {
 }
 
 // repeatCost estimates what a contender's further runs take.
-func (c *contestRehearsal) repeatCost(a attempt) time.Duration {
+func (c *contestCheck) repeatCost(a attempt) time.Duration {
 	each := a.took - a.resetTook
 	return each * time.Duration(contest.Job{Kit: c.Kit, Timing: c.Timing}.Runs(a.Standing, each)-1)
 }

@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"fmt"
@@ -114,11 +114,11 @@ func (*findings) Section(string)           {}
 func (*findings) Progress(float64, string) {}
 func (f *findings) Finding(found Finding)  { *f = append(*f, found) }
 
-// rehearse leaves out the host, whose findings depend on the machine.
-func rehearse(t *testing.T, configFile string) findings {
+// checkContests leaves out the host, whose findings depend on the machine.
+func checkContests(t *testing.T, configFile string) findings {
 	t.Helper()
 	var found findings
-	r := &rehearsal{sandbox: box, runner: runner.New(box), reporter: &found}
+	r := &configCheck{sandbox: box, runner: runner.New(box), reporter: &found}
 	if err := r.load(configFile, t.TempDir()); err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"bytes"

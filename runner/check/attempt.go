@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"bytes"
@@ -24,7 +24,7 @@ type attempt struct {
 }
 
 // evaluate takes a job through the same pipeline as a student's.
-func (r *rehearsal) evaluate(ctx context.Context, job contest.Job) (attempt, error) {
+func (r *configCheck) evaluate(ctx context.Context, job contest.Job) (attempt, error) {
 	a := attempt{upload: job.Upload}
 	started := time.Now()
 	var firstRun sync.Once
@@ -86,16 +86,16 @@ func (a attempt) stderrOf(index int) string {
 // standIn returns a contest's kit with scripts that run the upload as a shell
 // script. Its checker, instances, mounts and limits are the contest's own, so
 // they can be probed whatever language the contest is in.
-func (r *rehearsal) standIn(kit *contest.Kit) *contest.Kit {
+func (r *configCheck) standIn(kit *contest.Kit) *contest.Kit {
 	return r.withScripts(kit, runUpload)
 }
 
 // printer is like standIn, but the run prints the upload.
-func (r *rehearsal) printer(kit *contest.Kit) *contest.Kit {
+func (r *configCheck) printer(kit *contest.Kit) *contest.Kit {
 	return r.withScripts(kit, printUpload)
 }
 
-// The rehearsal's own scripts, by their names in its folder.
+// The check's own scripts, by their names in its folder.
 const (
 	doNothing   = "nothing.sh"
 	runUpload   = "run.sh"
@@ -116,7 +116,7 @@ func writeScripts(dir string) error {
 	return nil
 }
 
-func (r *rehearsal) withScripts(kit *contest.Kit, run string) *contest.Kit {
+func (r *configCheck) withScripts(kit *contest.Kit, run string) *contest.Kit {
 	// Names in a kit are relative to its directory. Both paths are absolute, so Rel cannot fail.
 	scripts, _ := filepath.Rel(kit.Dir, r.scripts)
 	changed := *kit
@@ -125,8 +125,8 @@ func (r *rehearsal) withScripts(kit *contest.Kit, run string) *contest.Kit {
 	return &changed
 }
 
-// classic turns a stand-in into a contest without instances that any run wins
-// by printing "done 1". Its output is then in the student's log.
+// classic turns a stand-in into a contest without instances, so that the run's output
+// is in the student's log. A run gets a score by printing "done 1".
 func classic(kit *contest.Kit) *contest.Kit {
 	kit.CheckScript, kit.Instances, kit.RegexScore = "", nil, `(?m)^done (1)$`
 	kit.Limits.RunTime, kit.Limits.JobTime, kit.Limits.ResetTime = time.Minute, time.Hour, time.Minute

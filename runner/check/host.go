@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"flavium/app/contest"
 )
 
-// confinement says whether the rehearsal saw what students will meet.
-func (r *rehearsal) confinement(context.Context) error {
+// confinement says whether the check saw what students will meet.
+func (r *configCheck) confinement(context.Context) error {
 	confinement := r.sandbox.Confinement()
 	if confinement.Whole() {
 		r.report(fine("Confinement is whole."))
@@ -23,7 +23,7 @@ func (r *rehearsal) confinement(context.Context) error {
 			remedies = append(remedies, finding.Remedy)
 		}
 	}
-	r.report(warning("Confinement is %s. Limits and hidden files are rehearsed only as far as it goes, and flavium serve will refuse to start here.",
+	r.report(warning("Confinement is %s. Limits and hidden files are checked only as far as it goes, and flavium serve will refuse to start here.",
 		confinement.Summary()).showing(strings.Join(remedies, "\n")).fix("Run flavium doctor, which says how to mend it."))
 	return nil
 }
@@ -36,7 +36,7 @@ const (
 )
 
 // noise measures how much the time of fixed work varies on this host.
-func (r *rehearsal) noise(ctx context.Context) error {
+func (r *configCheck) noise(ctx context.Context) error {
 	kit := classic(r.standIn(&contest.Kit{Dir: r.scripts, Order: contest.Highest}))
 	a, err := r.evaluate(ctx, contest.Job{
 		Kit: kit, Upload: []byte(busyLoop), Timing: contest.Timing{Repeats: noiseRuns, Budget: time.Minute},

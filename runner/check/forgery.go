@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 
 // forgery uploads a program that prints a score line of its own and stops.
 // A classic contest believes it unless its harness keeps the upload off stdout.
-func (c *contestRehearsal) forgery(ctx context.Context) error {
+func (c *contestCheck) forgery(ctx context.Context) error {
 	const remedy = "Run the upload as a child process whose output the harness captures, or score with checkScript."
 	model := c.model()
 	line, score, found := "", 0.0, false

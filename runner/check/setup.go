@@ -1,21 +1,21 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"context"
 	"slices"
 )
 
-// noBaseline says what cannot be rehearsed without one.
-func (c *contestRehearsal) noBaseline(context.Context) error {
+// noBaseline says what cannot be checked without a baseline.
+func (c *contestCheck) noBaseline(context.Context) error {
 	c.report(warning("There is no baseline, so nothing shows that a right solution gets its score.").
 		fix("Add your own solution: baselines: [{name: Reference, file: solutions/%s, score: 100}]", c.Kit.UploadFilename))
 	return nil
 }
 
-// columns finds those that would stay empty.
-func (c *contestRehearsal) columns(context.Context) error {
+// columns finds the leaderboard's extra columns that would stay empty.
+func (c *contestCheck) columns(context.Context) error {
 	for _, column := range c.Columns {
 		filled := slices.ContainsFunc(c.scored, func(a attempt) bool {
 			_, ok := a.Metrics[column.Key]
@@ -30,7 +30,7 @@ func (c *contestRehearsal) columns(context.Context) error {
 }
 
 // samples says whether students will have anything to watch, and anything to discover.
-func (c *contestRehearsal) samples(context.Context) error {
+func (c *contestCheck) samples(context.Context) error {
 	samples := len(c.Kit.Samples())
 	switch hidden := len(c.Kit.Instances) - samples; {
 	case samples == 0:
@@ -46,7 +46,7 @@ func (c *contestRehearsal) samples(context.Context) error {
 }
 
 // groups says that a Kattis package's scoring rules are not applied.
-func (c *contestRehearsal) groups(context.Context) error {
+func (c *contestCheck) groups(context.Context) error {
 	c.report(warning("Group scoring is not supported, and is asked for in %s. The instances of all groups simply add up.",
 		list(c.relative(c.source.GroupScoring...), 3)).
 		fix("Have the checker write each instance's worth to score.txt, and remove the scoring keys from those files."))

@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"bytes"
@@ -15,7 +15,7 @@ import (
 )
 
 // judgeOutput shows the contest's scoring an output on some instances.
-func (c *contestRehearsal) judgeOutput(ctx context.Context, output []byte, instances []contest.Instance) (attempt, error) {
+func (c *contestCheck) judgeOutput(ctx context.Context, output []byte, instances []contest.Instance) (attempt, error) {
 	kit := c.printer(c.Kit)
 	kit.Instances = instances
 	// Half the limit leaves the run itself no way to fail.
@@ -23,7 +23,7 @@ func (c *contestRehearsal) judgeOutput(ctx context.Context, output []byte, insta
 }
 
 // someInstances picks up to n instances, spread evenly from the first to the last.
-func (c *contestRehearsal) someInstances(n int) []contest.Instance {
+func (c *contestCheck) someInstances(n int) []contest.Instance {
 	all := c.Kit.Instances
 	if len(all) <= n {
 		return all
@@ -37,7 +37,7 @@ func (c *contestRehearsal) someInstances(n int) []contest.Instance {
 
 // earning names where an output was accepted for something. A checker that
 // scores may give a wrong output 0 in place of rejecting it.
-func (c *contestRehearsal) earning(a attempt) []string {
+func (c *contestCheck) earning(a attempt) []string {
 	earns := func(score float64) bool { return score > 0 || c.Kit.Order == contest.Lowest }
 	if len(c.Kit.Instances) == 0 && a.Verdict == contest.Scored && earns(a.Score) {
 		return []string{"the only run"}
@@ -52,7 +52,7 @@ func (c *contestRehearsal) earning(a attempt) []string {
 }
 
 // silence tries a program that prints nothing.
-func (c *contestRehearsal) silence(ctx context.Context) error {
+func (c *contestCheck) silence(ctx context.Context) error {
 	const name = "A program that prints nothing"
 	instances := c.someInstances(20)
 	a, err := c.judgeOutput(ctx, nil, instances)
@@ -107,7 +107,7 @@ func garbageFor(answer []byte) []garbage {
 }
 
 // checker feeds the checker wrong outputs. It must reject them and survive.
-func (c *contestRehearsal) checker(ctx context.Context) error {
+func (c *contestCheck) checker(ctx context.Context) error {
 	var crashed, believed []string
 	var cause string
 	tried, wrong := 0, 0
@@ -156,7 +156,7 @@ func (c *contestRehearsal) checker(ctx context.Context) error {
 }
 
 // singleInstances returns a few lists of one instance, or the empty list if the contest has none.
-func (c *contestRehearsal) singleInstances() [][]contest.Instance {
+func (c *contestCheck) singleInstances() [][]contest.Instance {
 	if len(c.Kit.Instances) == 0 {
 		return [][]contest.Instance{nil}
 	}
@@ -164,7 +164,7 @@ func (c *contestRehearsal) singleInstances() [][]contest.Instance {
 }
 
 // answer reads the answer of the first of the instances, if there is one.
-func (c *contestRehearsal) answer(instances []contest.Instance) ([]byte, error) {
+func (c *contestCheck) answer(instances []contest.Instance) ([]byte, error) {
 	if len(instances) == 0 || instances[0].Answer == "" {
 		return nil, nil
 	}

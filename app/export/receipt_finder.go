@@ -24,8 +24,8 @@ import (
 
 // The limits of one check.
 const (
-	// MaxPile is the size of what is sent at once, and of any one file that is named.
-	MaxPile = 256 * contest.MiB
+	// MaxHandIns bounds one request with hand-ins, and any one file that the command is given.
+	MaxHandIns = 256 * contest.MiB
 
 	maxMember         = 64 * contest.MiB // one file in a ZIP, unpacked
 	maxUnpacked       = contest.GiB
@@ -35,35 +35,35 @@ const (
 	maxPath           = 1000
 )
 
-// Pile gathers the receipts in what students have handed in. It works in memory alone.
-type Pile struct {
+// ReceiptFinder gathers the receipts in what students have handed in. It works in memory alone.
+type ReceiptFinder struct {
 	handIns  []view.HandIn
 	files    int
 	unpacked contest.Bytes
 }
 
-// HandIns returns what was found, by path. A whole receipt has no status yet.
-func (p *Pile) HandIns() ([]view.HandIn, error) {
-	if len(p.handIns) == 0 {
+// HandIns returns what was found, by path. A receipt that could be read has no status yet: its signature is still to be checked.
+func (f *ReceiptFinder) HandIns() ([]view.HandIn, error) {
+	if len(f.handIns) == 0 {
 		return nil, contest.Invalid.Tell("no_file", "There are no files to check. Choose the ZIP, folder or files with the students' receipts.")
 	}
-	slices.SortStableFunc(p.handIns, func(a, b view.HandIn) int { return cmp.Compare(a.Path, b.Path) })
-	return p.handIns, nil
+	slices.SortStableFunc(f.handIns, func(a, b view.HandIn) int { return cmp.Compare(a.Path, b.Path) })
+	return f.handIns, nil
 }
 
 // Add reads one file, which may be a ZIP or a mail. A file that cannot be read is noted, and is no error.
-func (p *Pile) Add(name string, file io.Reader) error {
-	found, err := p.read(cleanPath(name), file, MaxPile, 0)
-	p.handIns = append(p.handIns, found...)
+func (f *ReceiptFinder) Add(name string, file io.Reader) error {
+	found, err := f.read(cleanPath(name), file, MaxHandIns, 0)
+	f.handIns = append(f.handIns, found...)
 	return err
 }
 
 // AddPath reads a file, or all files beneath a folder.
-func (p *Pile) AddPath(root string) error {
+func (f *ReceiptFinder) AddPath(root string) error {
 	if info, err := os.Stat(root); err != nil {
 		return err
 	} else if !info.IsDir() {
-		return p.addFile(root)
+		return f.addFile(root)
 	}
 	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		name = filepath.Join(root, name)
@@ -74,21 +74,21 @@ func (p *Pile) AddPath(root string) error {
 			return nil
 		case !entry.Type().IsRegular():
 			// A student's link could lead to another's receipt, or to a device that never ends.
-			p.handIns = append(p.handIns, unreadable(cleanPath(name), "It is a link or a device, not a file.")...)
+			f.handIns = append(f.handIns, unreadable(cleanPath(name), "It is a link or a device, not a file.")...)
 			return nil
 		default:
-			return p.addFile(name)
+			return f.addFile(name)
 		}
 	})
 }
 
-func (p *Pile) addFile(name string) error {
+func (f *ReceiptFinder) addFile(name string) error {
 	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return p.Add(name, file)
+	return f.Add(name, file)
 }
 
 // cleanPath reads a name as Windows and macOS put it into a ZIP.
@@ -110,9 +110,9 @@ func unreadable(name, note string) []view.HandIn {
 }
 
 // spend counts work against the limits of the whole check.
-func (p *Pile) spend(name string, files, size int) error {
-	p.files, p.unpacked = p.files+files, p.unpacked+contest.Bytes(size)
-	if p.files > maxFiles || p.unpacked > maxUnpacked {
+func (f *ReceiptFinder) spend(name string, files, size int) error {
+	f.files, f.unpacked = f.files+files, f.unpacked+contest.Bytes(size)
+	if f.files > maxFiles || f.unpacked > maxUnpacked {
 		return contest.TooLarge.Tell("too_many_receipts", fmt.Sprintf(
 			"One check takes up to %d files and %s unpacked, and that was used up at %s. Take out what holds no receipts, and try again.",
 			maxFiles, maxUnpacked, name))
@@ -120,7 +120,7 @@ func (p *Pile) spend(name string, files, size int) error {
 	return nil
 }
 
-func (p *Pile) read(name string, file io.Reader, limit contest.Bytes, depth int) ([]view.HandIn, error) {
+func (f *ReceiptFinder) read(name string, file io.Reader, limit contest.Bytes, depth int) ([]view.HandIn, error) {
 	if isClutter(name) {
 		return nil, nil
 	}
@@ -128,7 +128,7 @@ func (p *Pile) read(name string, file io.Reader, limit contest.Bytes, depth int)
 		name = strings.ToValidUTF8(name[:maxPath], "") + "…"
 	}
 	content, failure := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	switch err := p.spend(name, 1, len(content)); {
+	switch err := f.spend(name, 1, len(content)); {
 	case err != nil:
 		return nil, err
 	case failure != nil:
@@ -142,7 +142,7 @@ func (p *Pile) read(name string, file io.Reader, limit contest.Bytes, depth int)
 	var err error
 	switch kind := http.DetectContentType(content); kind {
 	case "application/zip":
-		found, err = p.readZIP(name, content, depth)
+		found, err = f.readZIP(name, content, depth)
 		if strings.EqualFold(path.Ext(name), ".zip") || depth == 0 && path.Ext(name) == "" {
 			if len(found) > 0 || err != nil {
 				return found, err
@@ -151,12 +151,12 @@ func (p *Pile) read(name string, file io.Reader, limit contest.Bytes, depth int)
 	case "application/pdf", "image/png", "image/jpeg", "application/x-gzip", "application/x-rar-compressed":
 		return unreadable(name, fmt.Sprintf("It is of type %s. Ask for the receipt as it was downloaded.", kind)), nil
 	default:
-		found, err = p.readText(name, content, depth)
+		found, err = f.readText(name, content, depth)
 	}
 	return asOneFile(name, found), err
 }
 
-func (p *Pile) readZIP(name string, content []byte, depth int) (found []view.HandIn, _ error) {
+func (f *ReceiptFinder) readZIP(name string, content []byte, depth int) (found []view.HandIn, _ error) {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil || overlaps(archive, len(content)) {
 		return unreadable(name, "This ZIP is damaged or cut short."), nil
@@ -169,13 +169,13 @@ func (p *Pile) readZIP(name string, content []byte, depth int) (found []view.Han
 		const encrypted = 1
 		file, err := member.Open()
 		if err != nil || member.Flags&encrypted != 0 {
-			if err := p.spend(name, 1, len(inner)); err != nil {
+			if err := f.spend(name, 1, len(inner)); err != nil {
 				return nil, err
 			}
 			found = append(found, unreadable(inner, "It has a password, or is packed in an unusual way. Unpack it first.")...)
 			continue
 		}
-		more, err := p.read(inner, file, maxMember, depth+1)
+		more, err := f.read(inner, file, maxMember, depth+1)
 		if _ = file.Close(); err != nil { // closing repeats what reading found
 			return nil, err
 		}
@@ -196,17 +196,17 @@ func overlaps(archive *zip.Reader, size int) bool {
 	return false
 }
 
-func (p *Pile) readText(name string, content []byte, depth int) (found []view.HandIn, _ error) {
+func (f *ReceiptFinder) readText(name string, content []byte, depth int) (found []view.HandIn, _ error) {
 	parts := mailParts(content)
 	if len(parts) == 0 {
 		found = receiptsIn(words(content))
 		if len(found) > maxReceiptsInFile {
 			return unreadable(name, fmt.Sprintf("It holds more than %d receipts.", maxReceiptsInFile)), nil
 		}
-		return found, p.spend(name, max(len(found)-1, 0), 0)
+		return found, f.spend(name, max(len(found)-1, 0), 0)
 	}
 	for _, part := range parts {
-		more, err := p.read(name, bytes.NewReader(part), maxMember, depth+1)
+		more, err := f.read(name, bytes.NewReader(part), maxMember, depth+1)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"os"
@@ -50,7 +50,7 @@ func TestPlantedFaults(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.planted, func(t *testing.T) {
-			rehearse(t, test.files.write(t)).has(t, Fault, test.want...)
+			checkContests(t, test.files.write(t)).has(t, Fault, test.want...)
 		})
 	}
 }
@@ -72,13 +72,13 @@ func TestWarnings(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.rule, func(t *testing.T) {
-			rehearse(t, test.files.write(t)).has(t, Warning, test.want)
+			checkContests(t, test.files.write(t)).has(t, Warning, test.want)
 		})
 	}
 }
 
 func TestSoundContestsHaveNothingToMend(t *testing.T) {
-	found := rehearse(t, doubling().with(
+	found := checkContests(t, doubling().with(
 		"scripts/helper.txt", "2\n", // the same as a sample's answer
 		"scripts/blank", "\n",
 		"final/1.in", "4000\n", "final/1.ans", "8000\n",
@@ -86,12 +86,12 @@ func TestSoundContestsHaveNothingToMend(t *testing.T) {
 	for _, want := range []string{"as expected", "final instances scores 1", "scripts/helper.txt", "checker/check.sh", "uploads an hour"} {
 		found.has(t, Fine, want)
 	}
-	rehearse(t, guessing().write(t)).has(t, Fine, "is not believed")
+	checkContests(t, guessing().write(t)).has(t, Fine, "is not believed")
 }
 
 func TestDataDirectoryBesideTheScriptsStaysHidden(t *testing.T) {
 	f := guessing().replacing("scripts/reset.sh", "reset.sh").with("reset.sh", "#!/bin/sh\n", "flavium-data/canary", "x", "seen.txt", "x")
-	found := rehearse(t, f.write(t))
+	found := checkContests(t, f.write(t))
 	found.has(t, Fine, "Reset sees", "seen.txt")
 	if strings.Contains(found.String(), "canary") {
 		t.Errorf("a step sees the data directory:\n%s", found)
@@ -152,14 +152,14 @@ func TestKattisPackageWorksAndItsGroupScoringIsReported(t *testing.T) {
 	if out, err := exec.CommandContext(t.Context(), gcc, "-o", program, program+".c").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	found := rehearse(t, file)
+	found := checkContests(t, file)
 	found.has(t, Fine, "scores 2", "as expected")
 	found.has(t, Fine, "survives")
 
 	if err := os.WriteFile(filepath.Join(dir, "data/secret/large/testdata.yaml"), []byte("accept_score: 70\ngrader_flags: min\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	rehearse(t, file).has(t, Warning, "Group scoring is not supported", "data/secret/large/testdata.yaml")
+	checkContests(t, file).has(t, Warning, "Group scoring is not supported", "data/secret/large/testdata.yaml")
 }
 
 func TestNoiseAboveTenPercentIsAWarning(t *testing.T) {

@@ -25,9 +25,9 @@ const (
 	tempPrefix = ".new-"
 )
 
-// shelf is the folder of kits. It remembers the sums of the originals, so that
+// kitStore is the folder of kits. It remembers the sums of the originals, so that
 // loading an unchanged contest reads none of its files.
-type shelf struct {
+type kitStore struct {
 	dir         string
 	known, seen map[string]sum // by stamp
 }
@@ -48,8 +48,8 @@ func isDataDir(dir string) bool {
 	return err == nil || filepath.Base(dir) == "flavium-data"
 }
 
-func openShelf(dataDir string) (*shelf, error) {
-	s := &shelf{dir: filepath.Join(realPath(dataDir), kitsFolder), seen: map[string]sum{}}
+func openKitStore(dataDir string) (*kitStore, error) {
+	s := &kitStore{dir: filepath.Join(realPath(dataDir), kitsFolder), seen: map[string]sum{}}
 	err := os.MkdirAll(dataDir, 0o700)
 	if err == nil {
 		err = makeFolder(s.dir)
@@ -64,7 +64,7 @@ func openShelf(dataDir string) (*shelf, error) {
 	return s, nil
 }
 
-func (s *shelf) saveSums() error {
+func (s *kitStore) saveSums() error {
 	if s.known != nil && maps.Equal(s.known, s.seen) {
 		return nil
 	}
@@ -75,8 +75,8 @@ func (s *shelf) saveSums() error {
 	return os.WriteFile(filepath.Join(s.dir, sumsFile), data, 0o600)
 }
 
-// store completes a draft's kit and makes sure that its directory is there.
-func (s *shelf) store(d *draft) error {
+// add completes a draft's kit and makes sure that its directory is there.
+func (s *kitStore) add(d *draft) error {
 	for i := range d.entries {
 		entry := &d.entries[i]
 		if err := s.takeSum(entry); err != nil {
@@ -98,11 +98,12 @@ func (s *shelf) store(d *draft) error {
 	return nil
 }
 
-func (s *shelf) takeSum(e *entry) error {
+func (s *kitStore) takeSum(e *entry) error {
 	if e.info.IsDir() {
 		return nil
 	}
-	// No program can set a change time back, but two writes in one tick share it.
+	// The change time tells of every write, since no program can set it back. But two writes
+	// in one tick of the clock share it, so the sum of a file that just changed is not remembered.
 	changed := time.Unix(e.info.Sys().(*syscall.Stat_t).Ctim.Unix())
 	settled := time.Since(changed) > 2*time.Second
 	stamp := fmt.Sprint(idOf(e.info), e.info.Size(), changed.UnixNano(), e.edit)
@@ -120,7 +121,7 @@ func (s *shelf) takeSum(e *entry) error {
 	return nil
 }
 
-// intact finds a kit that a power cut or a hand has left incomplete.
+// intact reports whether a kit still has all its files, which a power cut or an edit by hand may have changed.
 func intact(dir string, entries []entry) bool {
 	return !slices.ContainsFunc(entries, func(e entry) bool {
 		info, err := os.Lstat(filepath.Join(dir, e.name))
@@ -128,7 +129,7 @@ func intact(dir string, entries []entry) bool {
 	})
 }
 
-func (s *shelf) build(dir string, entries []entry) error {
+func (s *kitStore) build(dir string, entries []entry) error {
 	temp, err := os.MkdirTemp(s.dir, tempPrefix)
 	if err != nil {
 		return err

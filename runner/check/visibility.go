@@ -1,6 +1,6 @@
 //go:build linux
 
-package rehearsal
+package check
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 )
 
 // visibility lists what each step sees, and looks for secrets in it.
-func (c *contestRehearsal) visibility(ctx context.Context) error {
+func (c *contestCheck) visibility(ctx context.Context) error {
 	kit := c.Kit
 	resetFolder := c.look(filepath.Join(kit.Dir, path.Dir(kit.ResetScript)), filepath.Dir(c.source.ResetScript))
 	var work, checkFolder view
@@ -69,7 +69,7 @@ type leak struct {
 }
 
 // look goes through a folder that a step sees, which was copied from origin.
-func (c *contestRehearsal) look(folder, origin string) view {
+func (c *contestCheck) look(folder, origin string) view {
 	var v view
 	// What cannot be read is noted and passed over, so the walk itself has no error.
 	_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
@@ -93,7 +93,7 @@ func (c *contestRehearsal) look(folder, origin string) view {
 	return v
 }
 
-func (c *contestRehearsal) reportLeaks(steps string, v view) {
+func (c *contestCheck) reportLeaks(steps string, v view) {
 	const remedy = "Move it to a folder that no step sees, such as the instances folder, or delete it. An upload can read whatever reset or the run can."
 	if len(v.leaks) > 0 {
 		var copies []string
@@ -111,7 +111,7 @@ func (c *contestRehearsal) reportLeaks(steps string, v view) {
 }
 
 // reach asks the sandbox itself whether a job can open the contest's files where they lie on the host.
-func (c *contestRehearsal) reach(ctx context.Context) error {
+func (c *contestCheck) reach(ctx context.Context) error {
 	if !c.sandbox.Confinement().Whole() {
 		return nil // that has a finding of its own
 	}
@@ -145,7 +145,7 @@ func (c *contestRehearsal) reach(ctx context.Context) error {
 }
 
 // relative shortens the paths that lie beside the configuration.
-func (r *rehearsal) relative(paths ...string) []string {
+func (r *configCheck) relative(paths ...string) []string {
 	dir := filepath.Dir(r.config.File)
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
