@@ -34,9 +34,11 @@ func MatchLanguage(accept string) Language {
 
 var printers = sync.OnceValue(func() map[Language]*message.Printer {
 	translations := catalog.NewBuilder()
-	for english, translated := range german {
-		if err := translations.SetString(language.German, english, translated); err != nil {
-			panic(err) // a test sets every one
+	for _, sentences := range []map[string]string{german, germanStored} {
+		for english, translated := range sentences {
+			if err := translations.SetString(language.German, english, translated); err != nil {
+				panic(err) // a test sets every one
+			}
 		}
 	}
 	return map[Language]*message.Printer{

@@ -33,7 +33,7 @@ func TestClassicVerdicts(t *testing.T) {
 	}{
 		{"a failed reset ends the job", "exit 3", "echo score: 1", contest.ResetFailed, "exit status 3"},
 		{"a failed run has no score", "", "echo score: 1; exit 7", contest.RunFailed, "exit status 7"},
-		{"a crash is named", "", "kill -SEGV $$", contest.RunFailed, "SIGSEGV"},
+		{"a signal is named", "", "kill -TERM $$", contest.RunFailed, "SIGTERM"},
 		{"reset cannot print the score", "echo score: 1", "true", contest.NoScore, "without printing a score"},
 		{"stderr holds no score", "", "echo score: 1 >&2", contest.NoScore, "without printing a score"},
 		{"an own score line is not credited", "", "echo score: 100; echo score: 3", contest.NoScore, `"100" and "3"`},

@@ -40,26 +40,44 @@ func resetFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, co
 }
 
 // runFailure words a run step that failed.
-func runFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, contest.Text) {
+func runFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, contest.Failure, contest.Text) {
 	switch exit.Exceeded {
 	case sandbox.TimeLimit:
-		return contest.TimeLimit, contest.Say(
+		return contest.TimeLimit, contest.OverLimit, contest.Say(
 			"The run took longer than the limit of %s. Look for an endless loop, or make your program faster.", FormatLimit(limits.RunTime))
 	case sandbox.MemoryLimit:
-		return contest.MemoryLimit, contest.Say(
-			"The run needed more memory than the limit of %s. Keep less data at a time.", limits.Memory.String())
+		return contest.MemoryLimit, contest.OverLimit, contest.Say(
+			"The run needed more memory than the limit of %s. Look for an endless recursion, or keep less data at a time.", limits.Memory.String())
 	case sandbox.OutputLimit:
-		return contest.OutputLimit, contest.Say(
-			"The run printed more than the limit of %s. Remove debugging output, or look for an endless loop.", limits.Output.String())
+		return contest.OutputLimit, contest.OverLimit, contest.Say(
+			"The run printed more than the limit of %s, and stderr counts too. Remove debugging output, or look for an endless loop.", limits.Output.String())
 	case sandbox.ProcessLimit:
-		return contest.RunFailed, contest.Say(
+		return contest.RunFailed, contest.OverLimit, contest.Say(
 			"The run needed more than the limit of %s processes and threads. Start fewer of them.", strconv.Itoa(limits.Processes))
 	case sandbox.DiskLimit:
-		return contest.RunFailed, contest.Say(
+		return contest.RunFailed, contest.OverLimit, contest.Say(
 			"The run needed more disk space than the limit of %s. Write fewer or smaller files.", limits.Disk.String())
 	}
-	return contest.RunFailed, contest.Say(
-		"The run failed with exit status %s. Look at the output to see why your program stopped.", exitStatus(exit))
+	if crash, known := crashes[fatalSignal(exit)]; known {
+		return contest.RunFailed, crash, crash.Advice()
+	}
+	return contest.RunFailed, contest.ErrorExit, contest.Say(
+		"The run failed with exit status %s. Look at the output for an error message. If there is none, make sure that your program ends with status 0.", exitStatus(exit))
+}
+
+var crashes = map[unix.Signal]contest.Failure{
+	unix.SIGSEGV: contest.BadAccess,
+	unix.SIGBUS:  contest.BadAccess,
+	unix.SIGFPE:  contest.BadArithmetic,
+	unix.SIGILL:  contest.BadInstruction,
+	unix.SIGTRAP: contest.BadInstruction,
+	unix.SIGABRT: contest.Aborted,
+	unix.SIGSYS:  contest.Not64Bit, // the sandbox's filter kills for nothing else
+}
+
+// fatalSignal is the signal that ended the script or, as a shell reports it, its last command.
+func fatalSignal(exit sandbox.Exit) unix.Signal {
+	return cmp.Or(exit.Signal, unix.Signal(max(exit.Code-128, 0)))
 }
 
 func outOfJobTime(limits contest.Limits) contest.Text {

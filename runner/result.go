@@ -90,7 +90,7 @@ func soleVerdict(o outcome) (contest.Verdict, contest.Text) {
 }
 
 // verdict is the verdict in a contest with instances. Its message says no more
-// about hidden instances than their verdicts do.
+// about hidden instances than the student may know.
 func (e *evaluation) verdict(outcomes []outcome, sum total) (contest.Verdict, contest.Text) {
 	limits := e.kit.Limits
 	verdict := contest.Scored
@@ -99,7 +99,7 @@ func (e *evaluation) verdict(outcomes []outcome, sum total) (contest.Verdict, co
 	}
 	counted := outcomes[len(outcomes)-sum.counted:]
 	one := counted[0]
-	allAlike := !slices.ContainsFunc(counted, func(o outcome) bool { return o.Verdict != one.Verdict })
+	allAlike := !slices.ContainsFunc(counted, func(o outcome) bool { return o.Verdict != one.Verdict || o.Failure != one.Failure })
 	switch {
 	case !finite(sum.Score):
 		return contest.NoScore, contest.Say("The scores of the instances add up to more than a number can hold. Please tell the staff.")
@@ -107,8 +107,8 @@ func (e *evaluation) verdict(outcomes []outcome, sum total) (contest.Verdict, co
 		return verdict, contest.Text{}
 	case e.clock.ranOut:
 		return verdict, outOfJobTime(limits)
-	case allAlike && slices.Contains([]contest.Verdict{contest.TimeLimit, contest.MemoryLimit, contest.OutputLimit}, one.Verdict):
-		return verdict, one.Message // names the limit and nothing else
+	case allAlike && one.Failure != "":
+		return verdict, one.ForStudent().Message
 	case verdict == contest.NoScore:
 		return verdict, contest.Say("No instance that counts was accepted. Look at their verdicts, and try your program on inputs of your own.")
 	default:

@@ -76,7 +76,7 @@ func (e *evaluation) try(ctx context.Context, t trial, stdout, stderr io.Writer)
 	limit := min(limits.RunTime, limits.JobTime-e.clock.spent)
 	if limit <= 0 {
 		e.clock.ranOut = true
-		o.Verdict, o.Message = contest.TimeLimit, outOfJobTime(limits)
+		o.Verdict, o.Failure, o.Message = contest.TimeLimit, contest.OverLimit, outOfJobTime(limits)
 		return o, "", nil
 	}
 
@@ -100,10 +100,10 @@ func (e *evaluation) try(ctx context.Context, t trial, stdout, stderr io.Writer)
 	switch {
 	case exit.Exceeded == sandbox.TimeLimit && limit < limits.RunTime:
 		e.clock = jobClock{spent: limits.JobTime, ranOut: true}
-		o.Verdict, o.Message = contest.TimeLimit, outOfJobTime(limits)
+		o.Verdict, o.Failure, o.Message = contest.TimeLimit, contest.OverLimit, outOfJobTime(limits)
 		return o, "", nil
 	case failed(exit):
-		o.Verdict, o.Message = runFailure(exit, limits)
+		o.Verdict, o.Failure, o.Message = runFailure(exit, limits)
 		return o, "", nil
 	}
 	j, err := e.judge(ctx, t, output)

@@ -61,6 +61,7 @@ type InstanceResult struct {
 	Counts  bool          `json:"counts,omitempty"` // samples count only where there is nothing else
 	Verdict Verdict       `json:"verdict"`
 	Score   float64       `json:"score,omitempty"`
-	Time    time.Duration `json:"time"`             // as measured, not as charged
-	Message Text          `json:"message,omitzero"` // for staff, unless it is a sample
+	Time    time.Duration `json:"time"`              // as measured, not as charged
+	Message Text          `json:"message,omitzero"`  // for staff, unless it is a sample
+	Failure Failure       `json:"failure,omitempty"` // set if the run did not end well
 }

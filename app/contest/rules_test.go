@@ -77,6 +77,7 @@ func TestUploadsThatCannotBeSourceAreNamed(t *testing.T) {
 	for content, want := range map[string]string{
 		"": "empty", "\uFEFF\r\n": "empty", "\xca\xfe\xba\xbe\x00": "compiled Java class", "%PDF-1.7": "PDF", "PK\x03\x04": "ZIP",
 		"\xff\xfec\x00": "UTF-16", "\x7fELF\x00": "binary", strings.Repeat("x", 1025): "limit of 1 KiB",
+		"\uFEFF{\r\n \"cells\": [],\r\n \"nbformat\": 4\r\n}\r\n": "nbconvert",
 	} {
 		if refusal, ok := errors.AsType[*Refusal](kit.CheckUpload([]byte(content))); !ok || !strings.Contains(refusal.Error(), want) {
 			t.Errorf("%.20q: got %v, want a refusal with %q", content, refusal, want)
@@ -84,6 +85,11 @@ func TestUploadsThatCannotBeSourceAreNamed(t *testing.T) {
 	}
 	if err := kit.CheckUpload([]byte("// Gr\xfc\xdfe\r\nclass Solver {}\r\n")); err != nil {
 		t.Errorf("Windows-1252 with CRLF: %v", err)
+	}
+	for name, content := range map[string]string{"solver.py": `{"cells": 9}`, "answer.json": `{"nbformat": 4}`} {
+		if kit.UploadFilename = name; kit.CheckUpload([]byte(content)) != nil {
+			t.Errorf("%s is refused as %s", content, name)
+		}
 	}
 	kit.UploadFilename = "solver.jar"
 	if err := kit.CheckUpload([]byte("PK\x03\x04\x00")); err != nil {

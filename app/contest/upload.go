@@ -2,6 +2,7 @@ package contest
 
 import (
 	"bytes"
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -18,10 +19,12 @@ func (k *Kit) CheckUpload(content []byte) error {
 	if size := Bytes(len(content)); size > k.Limits.Upload {
 		return TooLargeUpload(k.Limits.Upload)
 	}
-	if len(bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF")))) == 0 {
+	text := bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF")))
+	if len(text) == 0 {
 		return Invalid.Refuse("upload_empty", "Your file is empty. Save it in your editor, then upload it again.")
 	}
-	if !slices.Contains(sourceSuffixes, strings.ToLower(path.Ext(name))) {
+	suffix := strings.ToLower(path.Ext(name))
+	if !slices.Contains(sourceSuffixes, suffix) {
 		return nil
 	}
 	starts := func(magic ...string) bool {
@@ -37,10 +40,19 @@ func (k *Kit) CheckUpload(content []byte) error {
 		return Invalid.Refuse(code, "This is a PDF or RTF document. Upload the plain source file, %s.", name)
 	case starts("\xff\xfe", "\xfe\xff"):
 		return Invalid.Refuse(code, "Your file is saved as UTF-16, which compilers cannot read. Save it as UTF-8 and upload it again.")
+	case suffix != ".json" && isNotebook(text):
+		return Invalid.Refuse(code, "This is a Jupyter notebook. Export its code as a script, from the File menu or with “jupyter nbconvert --to script”, and upload that as %s.", name)
 	case bytes.IndexByte(content, 0) >= 0:
 		return Invalid.Refuse(code, "This is a binary file, not text. Upload the source file, %s.", name)
 	}
 	return nil
+}
+
+func isNotebook(text []byte) bool {
+	var notebook struct {
+		Format int `json:"nbformat"`
+	}
+	return json.Unmarshal(text, &notebook) == nil && notebook.Format > 0
 }
 
 // TooLargeUpload refuses a file over the limit.

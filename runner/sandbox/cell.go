@@ -102,7 +102,7 @@ func (c *cell) run(ctx context.Context, req *runRequest, stdio []*os.File, start
 	}
 	inputs, err := openInputs(req.Args)
 	defer closeAll(inputs)
-	if err = cmp.Or(err, c.cgroup.limit(req.Limits), c.room.gather(req), c.place(req.Timed)); err != nil {
+	if err = cmp.Or(err, c.cgroup.limit(req.Limits), limitStack(req.Limits.Memory), c.room.gather(req), c.place(req.Timed)); err != nil {
 		return Exit{}, err
 	}
 	launched, ended := make(chan launch, 1), make(chan ending, 1)

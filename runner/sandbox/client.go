@@ -25,9 +25,9 @@ const patience = 3 * time.Second
 
 // A client is the server's end of one helper.
 type client struct {
-	cmd      *exec.Cmd
-	link     *link
-	overlays bool
+	cmd  *exec.Cmd
+	link *link
+	readiness
 }
 
 func startHelper(config setup) (*client, error) {
@@ -55,18 +55,18 @@ func startHelper(config setup) (*client, error) {
 		link.conn.Close()
 		return nil, fmt.Errorf("start the sandbox's helper: %w", err)
 	}
-	var ready reply
+	var answer reply
 	if err = send(link, config); err == nil {
-		ready, err = receive[reply](link)
+		answer, err = receive[reply](link)
 	}
-	if ready.Error != "" {
-		err = errors.New(ready.Error)
+	if answer.Error != "" {
+		err = errors.New(answer.Error)
 	}
 	if err != nil {
 		c.close()
 		return nil, err
 	}
-	c.overlays = ready.Overlays
+	c.readiness = answer.Ready
 	return c, nil
 }
 

@@ -92,7 +92,7 @@ func testOrphansAreReaped(t *testing.T, s *Sandbox) {
 
 // Without the overlay all else would pass, only slower.
 func testRunCopiesNothing(t *testing.T, s *Sandbox) {
-	if s.setup.Mode.UserNamespace && !s.helper.overlays {
+	if s.setup.Mode.UserNamespace && !s.helper.Overlays {
 		t.Skip("in a user namespace, overlays need Linux 6.6")
 	}
 	sh(t, newWorkspace(t, s, WorkspaceSpec{}), Discard, "grep -c '/sandbox/work overlay' /proc/mounts").prints(t, "1\n")

@@ -59,8 +59,8 @@ func serve() {
 	if h.setup, err = receive[setup](link); err != nil {
 		return
 	}
-	overlays, err := h.start()
-	h.answer(reply{Overlays: overlays}, err)
+	ready, err := h.start()
+	h.answer(reply{Ready: ready}, err)
 	if err != nil {
 		return
 	}
@@ -99,41 +99,34 @@ func (h *helper) listen(work chan<- func()) {
 }
 
 // start sets what every step inherits from this process, and builds the site.
-func (h *helper) start() (overlays bool, err error) {
+func (h *helper) start() (ready readiness, err error) {
 	// A handled signal is back at its default in a step; an ignored one would stay so.
 	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGTERM, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU, unix.SIGCONT)
 	unix.Umask(0o022)
 	inherited, err := os.ReadDir("/proc/self/fd")
 	if err != nil {
-		return false, err
+		return ready, err
 	}
 	for _, entry := range inherited {
 		unix.CloseOnExec(int(number(entry.Name())))
 	}
-	// A core limit of 1 also keeps dumps from the host's crash reporter; 0 does not.
-	for resource, most := range map[int]uint64{unix.RLIMIT_CORE: 1, unix.RLIMIT_NOFILE: 4096, unix.RLIMIT_RTPRIO: 0, unix.RLIMIT_NICE: 0} {
-		var limit unix.Rlimit
-		if err = unix.Getrlimit(resource, &limit); err == nil {
-			most = min(most, limit.Max)
-			err = unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})
-		}
-		if err != nil {
-			return false, fmt.Errorf("set resource limit %d: %w", resource, err)
-		}
+	if ready.LowRlimits, err = setRlimits(); err != nil {
+		return ready, err
 	}
 	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
-		return false, fmt.Errorf("hide the helper's memory: %w", err)
+		return ready, fmt.Errorf("hide the helper's memory: %w", err)
 	}
 	if h.Filter {
 		h.filter = newFilter(h.Cgroups.Version == 2)
 	}
 	if !h.Mode.Namespaces {
 		h.site, err = newPlainSite(h.setup)
-		return false, err
+		return ready, err
 	}
 	isolated, err := newIsolatedSite(h.Mode)
 	h.site = isolated
-	return err == nil && isolated.overlays, err
+	ready.Overlays = err == nil && isolated.overlays
+	return ready, err
 }
 
 // answer ignores a server that is gone, which listen notices.

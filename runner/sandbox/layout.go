@@ -39,7 +39,11 @@ func (l layout) argv(args []wireArg) []string {
 }
 
 func (l layout) env(extra []string) []string {
-	env := []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + l.home, "TMPDIR=" + l.tmp, "LANG=C.UTF-8"}
+	env := []string{
+		"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + l.home, "TMPDIR=" + l.tmp, "LANG=C.UTF-8",
+		// The leak check of -fsanitize=address needs ptrace, and would fail every run at its exit.
+		"LSAN_OPTIONS=detect_leaks=0",
+	}
 	for _, pair := range extra {
 		name, _, _ := strings.Cut(pair, "=")
 		env = slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") })

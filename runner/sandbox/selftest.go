@@ -63,6 +63,7 @@ const (
 	privilegesName = "no privileges"
 	filterName     = "system call filter"
 	cgroupsName    = "memory and process limits"
+	rlimitsName    = "resource limits"
 )
 
 func judge(config setup, seen selfView, obstacles obstacles) Confinement {
@@ -101,6 +102,16 @@ func judge(config setup, seen selfView, obstacles obstacles) Confinement {
 		limits.Detail = fmt.Sprintf("each step has its own cgroup (v%d), and swap counts", config.Cgroups.Version)
 	}
 	return Confinement{[]Finding{isolation, privileges, filter, limits}}
+}
+
+func rlimitsFinding(tooLow []string) Finding {
+	if len(tooLow) == 0 {
+		return Finding{Name: rlimitsName, Holds: true, Detail: "steps inherit none from whatever started Flavium"}
+	}
+	return Finding{
+		Name: rlimitsName, Detail: "steps would inherit a hard limit that Flavium may not raise: " + strings.Join(tooLow, ", "),
+		Remedy: `Start Flavium from a shell in which no "ulimit" has lowered it, or set it to "infinity" in the unit.`,
+	}
 }
 
 func because(err error) string {

@@ -23,7 +23,7 @@ type Step struct {
 	Collect []string
 	// Mounts are paths of the host, shown read-only where they are on the host.
 	Mounts []string
-	// Env holds NAME=value pairs that add to or replace PATH, HOME, TMPDIR and LANG.
+	// Env holds NAME=value pairs that add to or replace the default environment.
 	Env []string
 	// Stdin is a regular file or a memfd, read from its start whatever its
 	// offset. The step can neither learn its name nor alter it. Nil is empty.
@@ -78,7 +78,7 @@ func HostFile(path string) Arg { return Arg{hostFileArg, path} }
 // Limits bound a step and all that it starts. Zero sets no limit.
 type Limits struct {
 	Time      time.Duration // wall time
-	Memory    int64         // bytes, with swap and the files that the step writes
+	Memory    int64         // bytes, with stacks, swap and the files that the step writes
 	Disk      int64         // bytes written, beyond the workspace's own limit for Keep steps
 	Output    int64         // bytes of stdout and stderr together
 	Processes int           // processes and threads at a time

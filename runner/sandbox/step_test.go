@@ -215,7 +215,7 @@ func testLitter(t *testing.T, s *Sandbox) {
 	sh(t, w, Keep, "mkdir d; touch d/x f; chmod 000 d f; mkfifo fifo; ln -s /dev/zero endless").prints(t, "")
 	sh(t, w, Discard, "echo run").prints(t, "run\n")
 	sh(t, w, Keep, "truncate -s 100G sparse").prints(t, "")
-	if got := sh(t, w, Discard, ""); (got.Exceeded == DiskLimit) == s.helper.overlays {
+	if got := sh(t, w, Discard, ""); (got.Exceeded == DiskLimit) == s.helper.Overlays {
 		t.Errorf("with a huge sparse file: %+v", got)
 	}
 	sh(t, w, Keep, "rm sparse; chmod 000 .").prints(t, "")

@@ -59,10 +59,16 @@ type reply struct {
 	Error    string
 	UnderWay bool // the script has started, whatever came of it
 	Exit     Exit
-	Overlays bool // to a setup: Discard steps need no copy
+	Ready    readiness // to a setup
 	// Started is the process group of a step that would survive the helper.
 	// Another reply follows.
 	Started int
+}
+
+// readiness is what a helper found out as it started.
+type readiness struct {
+	Overlays   bool     // Discard steps need no copy
+	LowRlimits []string // those that it inherited and cannot raise
 }
 
 // A link carries messages, and open files with them, between server and helper.
