@@ -20,7 +20,7 @@ func (q *Queue) Schedule(purpose contest.Purpose, rounds int, submissions []int6
 	if err != nil {
 		return 0, err
 	}
-	var entries []*Entry
+	var jobs []*Job
 	err = q.store.Write(func(tx *gorm.DB) (err error) {
 		var newest int64
 		if err := tx.Raw("SELECT ifnull(max(id), 0) FROM jobs").Row().Scan(&newest); err != nil {
@@ -41,15 +41,15 @@ func (q *Queue) Schedule(purpose contest.Purpose, rounds int, submissions []int6
 				return err
 			}
 		}
-		entries, err = waitingEntries(tx.Where("j.id > ? AND j.purpose = ?", newest, purpose))
+		jobs, err = waitingJobs(tx.Where("j.id > ? AND j.purpose = ?", newest, purpose))
 		return err
 	})
 	if err != nil {
 		return 0, err
 	}
 	q.store.Erased()
-	q.update(func() { q.insert(entries...) })
-	return len(entries), nil
+	q.update(func() { q.insert(jobs...) })
+	return len(jobs), nil
 }
 
 const ofContest = "submission_id IN (SELECT id FROM submissions WHERE contest = ?)"
@@ -65,7 +65,7 @@ func (q *Queue) Discard(contestID string, purpose contest.Purpose) error {
 		return err
 	}
 	q.store.Erased()
-	q.update(func() { q.drop(func(e *Entry) bool { return e.Contest == contestID && e.Purpose == purpose }) })
+	q.update(func() { q.drop(func(j *Job) bool { return j.Contest == contestID && j.Purpose == purpose }) })
 	return nil
 }
 
@@ -97,12 +97,12 @@ func (q *Queue) ApplyRejudge(contestID string) (applied int, err error) {
 func (q *Queue) Unfinished(contestID string, purpose contest.Purpose) (n int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	entries := slices.Clip(q.background)
+	jobs := slices.Clip(q.background)
 	for _, claim := range q.running {
-		entries = append(entries, claim.Entry)
+		jobs = append(jobs, claim.Job)
 	}
-	for _, entry := range entries {
-		if entry.Contest == contestID && entry.Purpose == purpose {
+	for _, job := range jobs {
+		if job.Contest == contestID && job.Purpose == purpose {
 			n++
 		}
 	}

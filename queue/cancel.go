@@ -11,22 +11,22 @@ import (
 
 // Cancel ends the chosen unfinished jobs without a result, stopping those that
 // run, and returns how many there were.
-func (q *Queue) Cancel(chosen func(*Entry) bool) (int, error) {
+func (q *Queue) Cancel(chosen func(*Job) bool) (int, error) {
 	q.transition.Lock()
 	defer q.transition.Unlock()
 	return q.cancel(chosen)
 }
 
-func (q *Queue) cancel(chosen func(*Entry) bool) (int, error) {
+func (q *Queue) cancel(chosen func(*Job) bool) (int, error) {
 	q.mu.Lock()
-	entries := slices.DeleteFunc(slices.Concat(q.waiting, q.background), func(e *Entry) bool { return !chosen(e) })
-	claims := slices.DeleteFunc(slices.Clone(q.running), func(c *Claim) bool { return !chosen(c.Entry) })
+	jobs := slices.DeleteFunc(slices.Concat(q.waiting, q.background), func(j *Job) bool { return !chosen(j) })
+	claims := slices.DeleteFunc(slices.Clone(q.running), func(c *Claim) bool { return !chosen(c.Job) })
 	q.mu.Unlock()
 	for _, claim := range claims {
-		entries = append(entries, claim.Entry)
+		jobs = append(jobs, claim.Job)
 	}
 	now := q.options.Now()
-	gone := map[*Entry]bool{}
+	gone := map[*Job]bool{}
 	var submissions []int64
 	err := q.store.Write(func(tx *gorm.DB) error {
 		for _, claim := range claims {
@@ -34,11 +34,11 @@ func (q *Queue) cancel(chosen func(*Entry) bool) (int, error) {
 				return err
 			}
 		}
-		for _, entry := range entries {
-			gone[entry], submissions = true, append(submissions, entry.SubmissionID)
+		for _, job := range jobs {
+			gone[job], submissions = true, append(submissions, job.SubmissionID)
 			err := tx.Exec("UPDATE jobs SET state = 'cancelled', turn = 0, finished_at = ? WHERE id = ? AND "+unfinished,
-				store.At(now), entry.JobID).Error
-			if err := errors.Join(err, store.Tidy(tx, entry.SubmissionID, now)); err != nil {
+				store.At(now), job.ID).Error
+			if err := errors.Join(err, store.Tidy(tx, job.SubmissionID, now)); err != nil {
 				return err
 			}
 		}
@@ -48,8 +48,8 @@ func (q *Queue) cancel(chosen func(*Entry) bool) (int, error) {
 		return 0, err
 	}
 	q.store.Erased()
-	q.update(func() { q.drop(func(e *Entry) bool { return gone[e] }) }, submissions...)
-	return len(entries), nil
+	q.update(func() { q.drop(func(j *Job) bool { return gone[j] }) }, submissions...)
+	return len(jobs), nil
 }
 
 // Delete erases a submission with all that belongs to it, and stops its job if it runs.
@@ -63,6 +63,6 @@ func (q *Queue) Delete(submission int64) error {
 		return err
 	}
 	q.store.Erased()
-	q.update(func() { q.drop(func(e *Entry) bool { return e.SubmissionID == submission }) }, submission)
+	q.update(func() { q.drop(func(j *Job) bool { return j.SubmissionID == submission }) }, submission)
 	return nil
 }

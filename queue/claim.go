@@ -15,11 +15,11 @@ import (
 
 // Claim is a job that a worker holds.
 type Claim struct {
-	*Entry
+	*Job
 	Attempt  int
 	Worker   string
 	Started  time.Time
-	Terms    *contest.Contest // as configured when the job was claimed
+	Rules    *contest.Contest // as configured when the job was claimed
 	Progress *contest.Progress
 
 	ctx  context.Context
@@ -31,7 +31,7 @@ func (c *Claim) Context() context.Context { return c.ctx }
 
 // Offer returns the contest under which a worker would run a job, or nil if it
 // cannot take the job. It must be quick and must not call the queue.
-type Offer func(*Entry) *contest.Contest
+type Offer func(*Job) *contest.Contest
 
 // Join counts a worker in the estimates, until it calls leave.
 func (q *Queue) Join() (leave func()) {
@@ -42,7 +42,7 @@ func (q *Queue) Join() (leave func()) {
 // Configure says which contests there are. The jobs of any other wait, and hold nobody up.
 // It returns the kits that running jobs still use.
 func (q *Queue) Configure(contests []*contest.Contest) (inUse []*contest.Kit) {
-	q.transition.Lock() // so that no claim under the old terms is on its way
+	q.transition.Lock() // so that no claim under the old rules is on its way
 	defer q.transition.Unlock()
 	q.update(func() {
 		q.configured = map[string]bool{}
@@ -50,7 +50,7 @@ func (q *Queue) Configure(contests []*contest.Contest) (inUse []*contest.Kit) {
 			q.configured[c.ID] = true
 		}
 		for _, claim := range q.running {
-			inUse = append(inUse, claim.Terms.Kit)
+			inUse = append(inUse, claim.Rules.Kit)
 		}
 	})
 	return inUse
@@ -79,53 +79,53 @@ func (q *Queue) Claim(ctx, until context.Context, worker string, offer Offer) (*
 func (q *Queue) claimNext(ctx context.Context, worker string, offer Offer) (*Claim, []byte, error) {
 	q.transition.Lock()
 	defer q.transition.Unlock()
-	entry, terms := q.next(offer)
-	if entry == nil {
+	job, rules := q.next(offer)
+	if job == nil {
 		return nil, nil, nil
 	}
-	upload, err := q.store.Upload(entry.SubmissionID)
+	upload, err := q.store.Upload(job.SubmissionID)
 	if errors.Is(err, store.ErrNotFound) { // its time ran out while the job waited
-		_, err = q.cancel(func(e *Entry) bool { return e == entry })
+		_, err = q.cancel(func(j *Job) bool { return j == job })
 		return nil, nil, err
 	}
-	claim := &Claim{Entry: entry, Worker: worker, Started: q.options.Now(), Terms: terms}
+	claim := &Claim{Job: job, Worker: worker, Started: q.options.Now(), Rules: rules}
 	if err == nil {
 		err = q.store.Write(func(tx *gorm.DB) error {
 			return tx.Raw(`UPDATE jobs SET state = 'running', attempt = attempt + 1, started_at = ?, worker = ?
 				WHERE id = ? AND state = 'waiting' RETURNING attempt`,
-				store.At(claim.Started), worker, entry.JobID).Row().Scan(&claim.Attempt)
+				store.At(claim.Started), worker, job.ID).Row().Scan(&claim.Attempt)
 		})
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("claim job %d: %w", entry.JobID, err)
+		return nil, nil, fmt.Errorf("claim job %d: %w", job.ID, err)
 	}
 	claim.ctx, claim.stop = context.WithCancel(ctx)
-	claim.Progress = contest.NewProgress(terms.Kit.Limits.Log, func() { q.options.Progressed(entry.SubmissionID) })
+	claim.Progress = contest.NewProgress(rules.Kit.Limits.Log, func() { q.options.Progressed(job.SubmissionID) })
 	q.update(func() {
-		line := q.lineOf(entry)
-		i := slices.Index(*line, entry)
+		line := q.lineOf(job)
+		i := slices.Index(*line, job)
 		*line = slices.Delete(*line, i, i+1)
 		q.running = append(q.running, claim)
-		if entry.Lane == 0 {
-			q.serving = max(q.serving, entry.Turn)
+		if job.Lane == 0 {
+			q.serving = max(q.serving, job.Turn)
 		}
-	}, entry.SubmissionID)
+	}, job.SubmissionID)
 	return claim, upload, nil
 }
 
-func (q *Queue) next(offer Offer) (*Entry, *contest.Contest) {
+func (q *Queue) next(offer Offer) (*Job, *contest.Contest) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.pauses[""] != "" {
 		return nil, nil
 	}
-	for _, line := range [][]*Entry{q.waiting, q.background} {
-		for _, entry := range line {
-			if q.pauses[entry.Contest] != "" {
+	for _, line := range [][]*Job{q.waiting, q.background} {
+		for _, job := range line {
+			if q.pauses[job.Contest] != "" {
 				continue
 			}
-			if terms := offer(entry); terms != nil {
-				return entry, terms
+			if rules := offer(job); rules != nil {
+				return job, rules
 			}
 		}
 	}

@@ -36,7 +36,7 @@ func (q *Queue) Enqueue(arrival Arrival) (store.Submission, error) {
 		return store.Submission{}, err
 	}
 	submission := arrival.Submission
-	job := store.Job{Purpose: contest.Judge, State: contest.Waiting, Turn: place.Turn, QueuedAt: submission.UploadedAt}
+	row := store.Job{Purpose: contest.Judge, State: contest.Waiting, Turn: place.Turn, QueuedAt: submission.UploadedAt}
 	err = q.store.Write(func(tx *gorm.DB) (err error) {
 		if submission.Pseudonym == "" {
 			if submission.Pseudonym, err = store.FreePseudonym(tx, submission.Contest); err != nil {
@@ -52,15 +52,15 @@ func (q *Queue) Enqueue(arrival Arrival) (store.Submission, error) {
 		if err := tx.Create(&store.Upload{SubmissionID: submission.ID, Content: arrival.Upload}).Error; err != nil {
 			return err
 		}
-		job.SubmissionID = submission.ID
-		return tx.Select("submission_id", "purpose", "state", "turn", "queued_at").Create(&job).Error
+		row.SubmissionID = submission.ID
+		return tx.Select("submission_id", "purpose", "state", "turn", "queued_at").Create(&row).Error
 	})
 	q.update(func() {
-		q.arriving = slices.DeleteFunc(q.arriving, func(e *Entry) bool { return e == place })
+		q.arriving = slices.DeleteFunc(q.arriving, func(j *Job) bool { return j == place })
 		if err == nil {
-			entry := *place
-			entry.JobID, entry.SubmissionID, entry.Pseudonym = job.ID, submission.ID, submission.Pseudonym
-			q.insert(&entry)
+			job := *place
+			job.ID, job.SubmissionID, job.Pseudonym = row.ID, submission.ID, submission.Pseudonym
+			q.insert(&job)
 		}
 	})
 	return submission, err
@@ -69,14 +69,14 @@ func (q *Queue) Enqueue(arrival Arrival) (store.Submission, error) {
 // takeTurn gives an upload the turn after the one being served, or after its
 // person's last unfinished one. So with one upload each the queue is first come,
 // first served, and whoever uploads many lets the others in between.
-func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
+func (q *Queue) takeTurn(arrival Arrival) (*Job, error) {
 	s := arrival.Submission
-	entry := &Entry{Contest: s.Contest, Role: s.Role, Purpose: contest.Judge, UploadedAt: s.UploadedAt, Secret: *s.Secret}
+	job := &Job{Contest: s.Contest, Role: s.Role, Purpose: contest.Judge, UploadedAt: s.UploadedAt, Secret: *s.Secret}
 	if s.TicketID != nil {
-		entry.TicketID = *s.TicketID
+		job.TicketID = *s.TicketID
 	}
 	if arrival.Address != "" {
-		entry.address = maphash.String(q.seed, arrival.Address)
+		job.address = maphash.String(q.seed, arrival.Address)
 	}
 
 	q.mu.Lock()
@@ -85,19 +85,19 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 	var inContest, fromAddress, anonymousFromAddress int
 	others := slices.Concat(q.waiting, q.arriving)
 	for _, claim := range q.running {
-		entry.join(claim.Entry, arrival.Earlier)
+		job.join(claim.Job, arrival.Earlier)
 	}
 	for _, other := range others {
-		entry.join(other, arrival.Earlier)
+		job.join(other, arrival.Earlier)
 	}
 	for _, other := range others {
-		sameAddress := entry.address != 0 && other.address == entry.address
-		if other.Contest == entry.Contest {
+		sameAddress := job.address != 0 && other.address == job.address
+		if other.Contest == job.Contest {
 			if inContest++; sameAddress {
 				fromAddress++
 			}
 		}
-		if entry.samePerson(other) || slices.Contains(arrival.Earlier, other.Secret) {
+		if job.samePerson(other) || slices.Contains(arrival.Earlier, other.Secret) {
 			lastTurn = max(lastTurn, other.Turn)
 		}
 		if sameAddress && other.anonymous {
@@ -110,27 +110,27 @@ func (q *Queue) takeTurn(arrival Arrival) (*Entry, error) {
 			return nil, err
 		}
 	}
-	entry.anonymous = entry.TicketID == 0 && entry.first == ""
-	if entry.anonymous && anonymousFromAddress >= anonymousGrace {
+	job.anonymous = job.TicketID == 0 && job.first == ""
+	if job.anonymous && anonymousFromAddress >= anonymousGrace {
 		lastTurn = lastAnonymousTurn
 	}
-	entry.Turn = max(q.serving, lastTurn) + 1
-	q.arriving = append(q.arriving, entry)
-	return entry, nil
+	job.Turn = max(q.serving, lastTurn) + 1
+	q.arriving = append(q.arriving, job)
+	return job, nil
 }
 
-// join makes a new entry the same person's as another, if it names that one among its earlier submissions.
-func (e *Entry) join(other *Entry, earlier []string) {
-	if e.first == "" && slices.Contains(earlier, other.Secret) {
-		e.first = cmp.Or(other.first, other.Secret)
+// join makes a new job the same person's as another, if it names that one among its earlier submissions.
+func (j *Job) join(other *Job, earlier []string) {
+	if j.first == "" && slices.Contains(earlier, other.Secret) {
+		j.first = cmp.Or(other.first, other.Secret)
 	}
 }
 
-func (e *Entry) samePerson(other *Entry) bool {
-	if e.TicketID != 0 {
-		return other.TicketID == e.TicketID
+func (j *Job) samePerson(other *Job) bool {
+	if j.TicketID != 0 {
+		return other.TicketID == j.TicketID
 	}
-	return e.first != "" && e.first == cmp.Or(other.first, other.Secret)
+	return j.first != "" && j.first == cmp.Or(other.first, other.Secret)
 }
 
 func checkRoom(limit, inContest, fromAddress int) error {

@@ -22,7 +22,7 @@ const (
 
 // held selects a claim's job as long as the claim is the newest.
 func held(tx *gorm.DB, claim *Claim) *gorm.DB {
-	return tx.Model(&store.Job{}).Where("id = ? AND state = 'running' AND attempt = ?", claim.JobID, claim.Attempt)
+	return tx.Model(&store.Job{}).Where("id = ? AND state = 'running' AND attempt = ?", claim.ID, claim.Attempt)
 }
 
 func guarded(update *gorm.DB) error {
@@ -41,7 +41,7 @@ func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error
 	defer q.transition.Unlock()
 	now := q.options.Now()
 	job := store.Job{State: contest.Finished, FinishedAt: store.At(now), Outcome: store.Outcome{
-		Revision: claim.Terms.Kit.Revision, Verdict: result.Verdict, Message: result.Message, Cause: result.Cause,
+		Revision: claim.Rules.Kit.Revision, Verdict: result.Verdict, Message: result.Message, Cause: result.Cause,
 		Standing: result.Standing, Spread: result.Spread, CPU: result.CPU, Memory: result.Memory, Metrics: result.Metrics,
 	}}
 	err := q.store.Write(func(tx *gorm.DB) error {
@@ -52,24 +52,24 @@ func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error
 			return err
 		}
 		if len(result.Instances) > 0 {
-			if err := tx.Create(&store.Report{JobID: claim.JobID, Instances: result.Instances}).Error; err != nil {
+			if err := tx.Create(&store.Report{JobID: claim.ID, Instances: result.Instances}).Error; err != nil {
 				return err
 			}
 		}
 		if result.Verdict == contest.SystemError {
-			if err := refund(tx, claim.JobID); err != nil {
+			if err := refund(tx, claim.ID); err != nil {
 				return err
 			}
 		}
 		return errors.Join(storeLogs(tx, claim), store.Tidy(tx, claim.SubmissionID, now))
 	})
 	if err != nil {
-		return fmt.Errorf("finish job %d: %w", claim.JobID, err)
+		return fmt.Errorf("finish job %d: %w", claim.ID, err)
 	}
 	q.store.Erased()
 	stored()
 	q.update(func() {
-		q.dropClaims(func(e *Entry) bool { return e == claim.Entry })
+		q.dropClaims(func(j *Job) bool { return j == claim.Job })
 		// The estimate follows about the last eight jobs.
 		took := max(now.Sub(claim.Started), 1)
 		if usual := q.usual[claim.Contest]; usual > 0 {
@@ -83,7 +83,7 @@ func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error
 func storeLogs(tx *gorm.DB, claim *Claim) error {
 	claim.Progress.Log.Flush()
 	claim.Progress.StaffLog.Flush()
-	log := store.Log{JobID: claim.JobID, Student: claim.Progress.Log.Read(0).Chunks, Staff: claim.Progress.StaffLog.Read(0).Chunks}
+	log := store.Log{JobID: claim.ID, Student: claim.Progress.Log.Read(0).Chunks, Staff: claim.Progress.StaffLog.Read(0).Chunks}
 	if len(log.Student)+len(log.Staff) == 0 {
 		return nil
 	}
@@ -113,24 +113,24 @@ func (q *Queue) countError(contestID string, result contest.Result) error {
 func (q *Queue) Release(claim *Claim, workerLost bool) error {
 	q.transition.Lock()
 	defer q.transition.Unlock()
-	var again []*Entry
+	var again []*Job
 	err := q.store.Write(func(tx *gorm.DB) (err error) {
 		if err := guarded(held(tx, claim).Update("state", contest.Waiting)); err != nil {
 			return err
 		}
 		if workerLost {
-			if err := q.interrupt(tx, claim.JobID); err != nil {
+			if err := q.interrupt(tx, claim.ID); err != nil {
 				return err
 			}
 		}
-		again, err = waitingEntries(tx.Where("j.id = ?", claim.JobID))
+		again, err = waitingJobs(tx.Where("j.id = ?", claim.ID))
 		return err
 	})
 	if err != nil {
-		return fmt.Errorf("release job %d: %w", claim.JobID, err)
+		return fmt.Errorf("release job %d: %w", claim.ID, err)
 	}
 	q.update(func() {
-		q.dropClaims(func(e *Entry) bool { return e == claim.Entry })
+		q.dropClaims(func(j *Job) bool { return j == claim.Job })
 		q.insert(again...)
 	}, claim.SubmissionID)
 	return nil

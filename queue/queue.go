@@ -44,9 +44,9 @@ type Queue struct {
 	errorsInRow map[string]int // by contest; under transition
 
 	mu         sync.Mutex
-	waiting    []*Entry // uploads, in order
-	background []*Entry // rejudges and finals, in order; they yield to uploads
-	arriving   []*Entry // have a turn, and are not yet on disk
+	waiting    []*Job // uploads, in order
+	background []*Job // rejudges and finals, in order; they yield to uploads
+	arriving   []*Job // have a turn, and are not yet on disk
 	running    []*Claim
 	serving    int64             // the turn being served
 	pauses     map[string]string // reasons by contest; replaced, never changed
@@ -58,9 +58,9 @@ type Queue struct {
 	wake       chan struct{} // closed and replaced with each change
 }
 
-// Entry is an unfinished job. It never changes.
-type Entry struct {
-	JobID        int64
+// Job is an unfinished job. It never changes.
+type Job struct {
+	ID           int64
 	SubmissionID int64
 	Contest      string
 	Pseudonym    string
@@ -80,8 +80,8 @@ type Entry struct {
 	anonymous bool   // named no person
 }
 
-func compareEntries(a, b *Entry) int {
-	return cmp.Or(cmp.Compare(a.Lane, b.Lane), cmp.Compare(a.Turn, b.Turn), cmp.Compare(a.JobID, b.JobID))
+func compareJobs(a, b *Job) int {
+	return cmp.Or(cmp.Compare(a.Lane, b.Lane), cmp.Compare(a.Turn, b.Turn), cmp.Compare(a.ID, b.ID))
 }
 
 // Open reads the unfinished jobs. Those that were running count as interrupted.
@@ -91,7 +91,7 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 		errorsInRow: map[string]int{}, pauses: map[string]string{}, usual: map[string]time.Duration{},
 	}
 	var pauses []store.Pause
-	var entries []*Entry
+	var jobs []*Job
 	err := s.Write(func(tx *gorm.DB) (err error) {
 		var running []int64
 		if err := tx.Model(&store.Job{}).Where(unfinished+" AND state = 'running'").Pluck("id", &running).Error; err != nil {
@@ -105,7 +105,7 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 		if err := tx.Find(&pauses).Error; err != nil {
 			return err
 		}
-		entries, err = waitingEntries(tx)
+		jobs, err = waitingJobs(tx)
 		return err
 	})
 	if err != nil {
@@ -114,10 +114,10 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 	for _, pause := range pauses {
 		q.pauses[pause.Contest] = pause.Reason
 	}
-	q.insert(entries...)
+	q.insert(jobs...)
 	// The turn being served is not stored. It is that of the first upload that is free to run.
-	for _, entry := range q.waiting {
-		if q.serving = entry.Turn; entry.Lane == 0 && q.pauses[entry.Contest] == "" {
+	for _, job := range q.waiting {
+		if q.serving = job.Turn; job.Lane == 0 && q.pauses[job.Contest] == "" {
 			break
 		}
 	}
@@ -127,13 +127,13 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 // unfinished is spelt as in the index on it.
 const unfinished = "state IN ('waiting', 'running')"
 
-// waitingEntries reads the waiting jobs that a query, which may be empty, selects as j.
-func waitingEntries(query *gorm.DB) (entries []*Entry, err error) {
+// waitingJobs reads the waiting jobs that a query, which may be empty, selects as j.
+func waitingJobs(query *gorm.DB) (jobs []*Job, err error) {
 	err = query.Table("jobs j").Joins("JOIN submissions s ON s.id = j.submission_id").
-		Select(`j.id AS job_id, j.submission_id, j.purpose, j.round, j.lane, j.turn, s.contest, s.pseudonym,
+		Select(`j.id, j.submission_id, j.purpose, j.round, j.lane, j.turn, s.contest, s.pseudonym,
 			s.role, s.uploaded_at, ifnull(s.secret, '') AS secret, ifnull(s.ticket_id, 0) AS ticket_id`).
-		Where(unfinished + " AND state = 'waiting'").Scan(&entries).Error
-	return entries, err
+		Where(unfinished + " AND state = 'waiting'").Scan(&jobs).Error
+	return jobs, err
 }
 
 // update changes the mirror, and then tells workers and viewers.
@@ -148,33 +148,33 @@ func (q *Queue) update(change func(), submissions ...int64) {
 	q.options.Changed(submissions...)
 }
 
-// insert puts entries in their places. It needs q.mu.
-func (q *Queue) insert(entries ...*Entry) {
-	slices.SortFunc(entries, compareEntries) // so that a batch is appended
-	for _, entry := range entries {
-		line := q.lineOf(entry)
-		i, _ := slices.BinarySearchFunc(*line, entry, compareEntries)
-		*line = slices.Insert(*line, i, entry)
+// insert puts jobs in their places. It needs q.mu.
+func (q *Queue) insert(jobs ...*Job) {
+	slices.SortFunc(jobs, compareJobs) // so that a batch is appended
+	for _, job := range jobs {
+		line := q.lineOf(job)
+		i, _ := slices.BinarySearchFunc(*line, job, compareJobs)
+		*line = slices.Insert(*line, i, job)
 	}
 }
 
-func (q *Queue) lineOf(entry *Entry) *[]*Entry {
-	if entry.Purpose == contest.Judge {
+func (q *Queue) lineOf(job *Job) *[]*Job {
+	if job.Purpose == contest.Judge {
 		return &q.waiting
 	}
 	return &q.background
 }
 
 // drop takes jobs out of the mirror, and stops those that run. It needs q.mu.
-func (q *Queue) drop(gone func(*Entry) bool) {
+func (q *Queue) drop(gone func(*Job) bool) {
 	q.waiting = slices.DeleteFunc(q.waiting, gone)
 	q.background = slices.DeleteFunc(q.background, gone)
 	q.dropClaims(gone)
 }
 
-func (q *Queue) dropClaims(gone func(*Entry) bool) {
+func (q *Queue) dropClaims(gone func(*Job) bool) {
 	q.running = slices.DeleteFunc(q.running, func(claim *Claim) bool {
-		if !gone(claim.Entry) {
+		if !gone(claim.Job) {
 			return false
 		}
 		claim.stop()

@@ -70,7 +70,7 @@ func (l *line) upload(person, address string) int64 {
 // claim returns nil if no job is to be had.
 func (l *line) claim() *Claim {
 	l.t.Helper()
-	claim, _, err := l.claimNext(l.t.Context(), "worker", func(*Entry) *contest.Contest { return l.contest })
+	claim, _, err := l.claimNext(l.t.Context(), "worker", func(*Job) *contest.Contest { return l.contest })
 	must(l.t, err)
 	return claim
 }

@@ -44,7 +44,7 @@ func (q *Queue) setPause(contestID, reason string) error {
 func (q *Queue) MoveToFront(submission int64) (bool, error) {
 	q.transition.Lock()
 	defer q.transition.Unlock()
-	isIt := func(e *Entry) bool { return e.SubmissionID == submission }
+	isIt := func(j *Job) bool { return j.SubmissionID == submission }
 	q.mu.Lock()
 	i := slices.IndexFunc(q.waiting, isIt)
 	if i < 0 {
@@ -56,7 +56,7 @@ func (q *Queue) MoveToFront(submission int64) (bool, error) {
 	q.mu.Unlock()
 
 	err := q.store.Write(func(tx *gorm.DB) error {
-		return tx.Model(&store.Job{}).Where("id = ?", moved.JobID).Update("lane", moved.Lane).Error
+		return tx.Model(&store.Job{}).Where("id = ?", moved.ID).Update("lane", moved.Lane).Error
 	})
 	if err != nil {
 		return false, err
@@ -76,7 +76,7 @@ func (q *Queue) Retry(submissions ...int64) ([]int64, error) {
 	q.mu.Lock()
 	turn := q.serving + 1
 	q.mu.Unlock()
-	var entries []*Entry
+	var jobs []*Job
 	var retried []int64
 	err := q.store.Write(func(tx *gorm.DB) error {
 		for _, submission := range submissions {
@@ -95,17 +95,17 @@ func (q *Queue) Retry(submissions ...int64) ([]int64, error) {
 			if err != nil {
 				return err
 			}
-			entry, err := waitingEntries(tx.Where("j.submission_id = ? AND j.purpose = 'judge'", submission))
+			job, err := waitingJobs(tx.Where("j.submission_id = ? AND j.purpose = 'judge'", submission))
 			if err != nil {
 				return err
 			}
-			entries, retried = append(entries, entry...), append(retried, submission)
+			jobs, retried = append(jobs, job...), append(retried, submission)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	q.update(func() { q.insert(entries...) }, retried...)
+	q.update(func() { q.insert(jobs...) }, retried...)
 	return retried, nil
 }

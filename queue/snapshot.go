@@ -27,7 +27,7 @@ type Snapshot struct {
 
 // Place is where an upload stands.
 type Place struct {
-	*Entry
+	*Job
 	Position int           // 1 is next
 	Wait     time.Duration // an estimate; 0 if there is nothing to go by
 	Paused   bool
@@ -58,17 +58,17 @@ func (q *Queue) Snapshot() *Snapshot {
 	}
 	workers := time.Duration(max(q.workers, 1))
 	moving := 0 // a paused contest's uploads hold up nobody else
-	for i, entry := range q.waiting {
-		s.counts[entry.Contest]++
-		place := Place{Entry: entry, Paused: s.Paused(entry.Contest)}
-		if q.pauses[entry.Contest] != "" || !q.configured[entry.Contest] {
-			place.Position = moving + s.counts[entry.Contest]
+	for i, job := range q.waiting {
+		s.counts[job.Contest]++
+		place := Place{Job: job, Paused: s.Paused(job.Contest)}
+		if q.pauses[job.Contest] != "" || !q.configured[job.Contest] {
+			place.Position = moving + s.counts[job.Contest]
 		} else {
 			moving++
 			place.Position, place.Wait = moving, work/workers
-			work += q.usual[entry.Contest]
+			work += q.usual[job.Contest]
 		}
-		s.Waiting[i], s.places[entry.SubmissionID] = place, i
+		s.Waiting[i], s.places[job.SubmissionID] = place, i
 	}
 	s.Drain = work / workers
 	q.snapshot = s

@@ -69,7 +69,7 @@ func Actions() []Action {
 		{"/contests/:contest/extend", func(s *arena.Staff, p Params) (Done, error) {
 			const year = 365 * 24 * 60
 			if p.Minutes < 1 || p.Minutes > year {
-				return Done{}, contest.Invalid.Tell("bad_duration", fmt.Sprintf("Give minutes from 1 to %d. To end the contest early, close it.", year))
+				return Done{}, contest.Invalid.RefuseInEnglish("bad_duration", fmt.Sprintf("Give minutes from 1 to %d. To end the contest early, close it.", year))
 			}
 			return Done{Message: "The contest is extended."}, s.Extend(p.Contest, time.Duration(p.Minutes)*time.Minute)
 		}},
@@ -161,7 +161,7 @@ func readParams(c *fiber.Ctx) (params Params, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields() // a misspelt "contest" must not mean all contests
 	if err := decoder.Decode(&params); err != nil {
-		return params, contest.Invalid.Tell("bad_json", fmt.Sprintf(`The body could not be read (%v). Send a JSON object, such as {"count": 30}.`, err))
+		return params, contest.Invalid.RefuseInEnglish("bad_json", fmt.Sprintf(`The body could not be read (%v). Send a JSON object, such as {"count": 30}.`, err))
 	}
 	return params, nil
 }

@@ -92,7 +92,7 @@ func wireRecord(r view.Record) record {
 }
 
 func (s *server) search(c *fiber.Ctx, staff *arena.Staff) error {
-	offset, limit, err := stretch(c)
+	offset, limit, err := readRange(c)
 	if err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func (s *server) issueTickets(c *fiber.Ctx, staff *arena.Staff) error {
 }
 
 func (s *server) auditLog(c *fiber.Ctx, staff *arena.Staff) error {
-	offset, limit, err := stretch(c)
+	offset, limit, err := readRange(c)
 	if err != nil {
 		return err
 	}

@@ -141,12 +141,12 @@ const (
 	maxLimit     = 1000
 )
 
-// stretch reads a list's offset and limit. A limit above maxLimit is lowered to it.
-func stretch(c *fiber.Ctx) (offset, limit int, err error) {
+// readRange reads a list's offset and limit. A limit above maxLimit is lowered to it.
+func readRange(c *fiber.Ctx) (offset, limit int, err error) {
 	offset, badOffset := strconv.Atoi(c.Query("offset", "0"))
 	limit, badLimit := strconv.Atoi(c.Query("limit", strconv.Itoa(defaultLimit)))
 	if badOffset != nil || badLimit != nil || offset < 0 || limit < 0 {
-		return 0, 0, contest.Invalid.Tell("bad_range", "Give limit and offset as whole numbers from 0, such as ?limit=50&offset=100.")
+		return 0, 0, contest.Invalid.RefuseInEnglish("bad_range", "Give limit and offset as whole numbers from 0, such as ?limit=50&offset=100.")
 	}
 	return offset, min(limit, maxLimit), nil
 }

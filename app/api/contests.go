@@ -75,7 +75,7 @@ type entry struct {
 func (s *server) leaderboard(c *fiber.Ctx) error { return s.sendLeaderboard(c, s.arena.Leaderboard) }
 
 func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID string, offset, limit int) (view.Leaderboard, error)) error {
-	offset, limit, err := stretch(c)
+	offset, limit, err := readRange(c)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (s *server) submissionEvents(c *fiber.Ctx) error {
 	if cursor := c.Get("Last-Event-ID", c.Query("from")); cursor != "" {
 		logID, offset, _ := strings.Cut(cursor, "-")
 		if f.offset, err = strconv.ParseInt(offset, 10, 62); err != nil || f.offset < 0 {
-			return contest.Invalid.Tell("bad_cursor", "That is not the id of an event of this stream. Leave it out to start from the beginning.")
+			return contest.Invalid.RefuseInEnglish("bad_cursor", "That is not the id of an event of this stream. Leave it out to start from the beginning.")
 		}
 		f.logID = logID
 	}

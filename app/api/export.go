@@ -41,7 +41,7 @@ func dialect(c *fiber.Ctx) (export.Dialect, error) {
 	case "semicolon":
 		return export.Semicolons, nil
 	default:
-		return 0, contest.Invalid.Tell("bad_separator", "Write ?separator=comma or ?separator=semicolon.")
+		return 0, contest.Invalid.RefuseInEnglish("bad_separator", "Write ?separator=comma or ?separator=semicolon.")
 	}
 }
 

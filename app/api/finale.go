@@ -59,11 +59,11 @@ type finalist struct {
 }
 
 type revealState struct {
-	Stage    contest.Stage `json:"stage"`
-	Step     int           `json:"step"`
-	LastStep int           `json:"last_step"`
-	Top      int           `json:"top"`
-	Withheld int           `json:"withheld"`
+	Stage    contest.RevealStage `json:"stage"`
+	Step     int                 `json:"step"`
+	LastStep int                 `json:"last_step"`
+	Top      int                 `json:"top"`
+	Withheld int                 `json:"withheld"`
 }
 
 func (s *server) finale(c *fiber.Ctx, staff *arena.Staff) error {

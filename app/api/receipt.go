@@ -70,7 +70,7 @@ func addFiles(c *fiber.Ctx, finder *export.ReceiptFinder) error {
 			return nil
 		}
 		if err != nil {
-			return contest.Invalid.Tell("broken_upload", "The files arrived damaged or incomplete. Try again.")
+			return contest.Invalid.RefuseInEnglish("broken_upload", "The files arrived damaged or incomplete. Try again.")
 		}
 		// The part's own FileName drops the folders, which say whose file it is.
 		if _, params, _ := mime.ParseMediaType(part.Header.Get(fiber.HeaderContentDisposition)); params["filename"] != "" {

@@ -37,7 +37,7 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 	for _, claim := range snapshot.Running {
 		step, _ := claim.Progress.Now()
 		log := claim.Progress.Log
-		if claim.Purpose == contest.Final || step.Instance > len(claim.Terms.Kit.Samples()) {
+		if claim.Purpose == contest.Final || step.Instance > len(claim.Rules.Kit.Samples()) {
 			log = claim.Progress.StaffLog
 		}
 		d.Running = append(d.Running, view.RunningJob{

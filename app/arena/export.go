@@ -72,7 +72,7 @@ func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 		return view.Uploads{}, err
 	}
 	if !results.Contest.KeepsUploads(s.arena.now()) {
-		return view.Uploads{}, contest.Conflict.Tell("uploads_not_kept",
+		return view.Uploads{}, contest.Conflict.RefuseInEnglish("uploads_not_kept",
 			"This contest's uploads are erased. To keep the coming ones, set keepUploadsUntil to a later date and reload.")
 	}
 	records := slices.DeleteFunc(results.Records, func(r view.Record) bool { return !r.Readable || r.Role != contest.ByStudent })
@@ -101,7 +101,7 @@ func (s *Staff) Upload(submission int64) (name string, content []byte, err error
 	}
 	c, err := s.arena.Contest(record.Contest)
 	if err == nil && !s.arena.recordOf(record).Readable {
-		err = contest.Conflict.Tell("uploads_not_kept", "This upload is not kept for staff to read. Set keepUploadsUntil to keep those that come from now on.")
+		err = contest.Conflict.RefuseInEnglish("uploads_not_kept", "This upload is not kept for staff to read. Set keepUploadsUntil to keep those that come from now on.")
 	}
 	if err != nil {
 		return "", nil, err

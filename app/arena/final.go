@@ -127,14 +127,14 @@ func (b *boards) settled(now time.Time, left backlog) error {
 	case b.finale.Stage != contest.NoReveal:
 		return refuseRevealing()
 	case b.dates.Phase(now) != contest.Closed:
-		return contest.Conflict.Tell("not_closed", "The contest has not closed, so its top can still change. Close it first.")
+		return contest.Conflict.RefuseInEnglish("not_closed", "The contest has not closed, so its top can still change. Close it first.")
 	case left.rejudge:
-		return contest.Conflict.Tell("rejudge_pending", "A rejudge could still change the ranking. Apply or discard it first, on the contest's Results page.")
+		return contest.Conflict.RefuseInEnglish("rejudge_pending", "A rejudge could still change the ranking. Apply or discard it first, on the contest's Results page.")
 	case b.outdated > 0 && b.final.state == view.NoFinal:
-		return contest.Conflict.Tell("results_outdated", fmt.Sprintf(
+		return contest.Conflict.RefuseInEnglish("results_outdated", fmt.Sprintf(
 			"Results from before the contest changed: %d. Keep, rejudge or archive them first, on the contest's Results page.", b.outdated))
 	case left.uploads > 0:
-		return contest.Conflict.Tell("uploads_waiting", fmt.Sprintf("Uploads still to be judged: %d. Wait for them, or cancel them.", left.uploads))
+		return contest.Conflict.RefuseInEnglish("uploads_waiting", fmt.Sprintf("Uploads still to be judged: %d. Wait for them, or cancel them.", left.uploads))
 	}
 	return left.err
 }
@@ -142,20 +142,20 @@ func (b *boards) settled(now time.Time, left backlog) error {
 func (b *boards) mayStartFinal(now time.Time, left backlog) error {
 	switch {
 	case len(b.contest.Kit.FinalInstances) == 0:
-		return contest.Conflict.Tell("no_final_instances", "This contest has no final. Set finalInstances and keepUploadsUntil in the configuration, and reload.")
+		return contest.Conflict.RefuseInEnglish("no_final_instances", "This contest has no final. Set finalInstances and keepUploadsUntil in the configuration, and reload.")
 	case b.final.state != view.NoFinal:
-		return contest.Conflict.Tell("final_exists", "This contest has a final already. Discard it to run another.")
+		return contest.Conflict.RefuseInEnglish("final_exists", "This contest has a final already. Discard it to run another.")
 	}
 	if err := b.settled(now, left); err != nil || len(b.truth.Rows()) > 0 {
 		return err
 	}
-	return contest.Conflict.Tell("no_entries", "Nobody has scored, so there is nobody to run in a final.")
+	return contest.Conflict.RefuseInEnglish("no_entries", "Nobody has scored, so there is nobody to run in a final.")
 }
 
 // StartFinal runs the true top, or with 0 every row, on the final instances. It returns how many finalists there are.
 func (s *Staff) StartFinal(contestID string, top int) (int, error) {
 	if top < 0 {
-		return 0, contest.Invalid.Tell("bad_count", "Give the number of finalists, or 0 for all.")
+		return 0, contest.Invalid.RefuseInEnglish("bad_count", "Give the number of finalists, or 0 for all.")
 	}
 	a := s.arena
 	return s.onFinale(contestID, "start final", func(standings *standings) (int, error) {
@@ -207,7 +207,7 @@ func (a *Arena) checkKept(contestID string, finalists []*contest.Entry) error {
 	if len(erased) > named {
 		names += fmt.Sprintf(" and %d more", len(erased)-named)
 	}
-	return contest.Conflict.Tell("upload_erased", "The uploads of these finalists have been erased, so they cannot run: "+names+
+	return contest.Conflict.RefuseInEnglish("upload_erased", "The uploads of these finalists have been erased, so they cannot run: "+names+
 		". Hold the final with fewer finalists, hide these entries, or do without a final.")
 }
 
@@ -226,7 +226,7 @@ func (s *Staff) RetryFinal(contestID string) (int, error) {
 			case b.finale.Stage != contest.NoReveal:
 				return refuseRevealing()
 			case unsettled == nil || b.finale.Published:
-				return contest.Conflict.Tell("nothing_to_retry", "Only finalists without a result can run again, once the final has ended and before it is published.")
+				return contest.Conflict.RefuseInEnglish("nothing_to_retry", "Only finalists without a result can run again, once the final has ended and before it is published.")
 			}
 			return b.sameKit()
 		})
@@ -245,7 +245,7 @@ func (b *boards) sameKit() error {
 	if b.finale.Kit == b.contest.Kit.Digest {
 		return nil
 	}
-	return contest.Conflict.Tell("final_outdated", "The contest's scripts, instances or limits have changed since the final began. Discard it and run it again, or undo the change.")
+	return contest.Conflict.RefuseInEnglish("final_outdated", "The contest's scripts, instances or limits have changed since the final began. Discard it and run it again, or undo the change.")
 }
 
 // DiscardFinal stops a contest's final and forgets its results, published or not.

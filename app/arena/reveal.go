@@ -16,11 +16,11 @@ const (
 )
 
 func refuseRevealing() error {
-	return contest.Conflict.Tell("revealing", "A reveal is on. End it first, on the contest's Finale page.")
+	return contest.Conflict.RefuseInEnglish("revealing", "A reveal is on. End it first, on the contest's Finale page.")
 }
 
 func refuseNoReveal() error {
-	return contest.Conflict.Tell("no_reveal", "No reveal is on. Start one on the contest's Finale page.")
+	return contest.Conflict.RefuseInEnglish("no_reveal", "No reveal is on. Start one on the contest's Finale page.")
 }
 
 // mayReschedule refuses dates, given by the phase that they lead to, that would upset a finale.
@@ -30,7 +30,7 @@ func (s *standings) mayReschedule(phase contest.Phase) error {
 		case b.finale.Stage != contest.NoReveal:
 			return refuseRevealing()
 		case b.final.state != view.NoFinal && phase != contest.Closed:
-			return contest.Conflict.Tell("final_exists", "No new upload could rank among the finalists. Discard the final before you open the contest again.")
+			return contest.Conflict.RefuseInEnglish("final_exists", "No new upload could rank among the finalists. Discard the final before you open the contest again.")
 		}
 		return nil
 	})
@@ -45,13 +45,13 @@ func (b *boards) mayReveal(now time.Time, left backlog) error {
 	}
 	switch {
 	case !b.secretFinal() && !b.dates.Frozen(now):
-		return contest.Conflict.Tell("nothing_to_reveal", "The public sees the true leaderboard already. A reveal follows a freeze or a final.")
+		return contest.Conflict.RefuseInEnglish("nothing_to_reveal", "The public sees the true leaderboard already. A reveal follows a freeze or a final.")
 	case !b.secretFinal():
 		return nil
 	case b.final.state == view.FinalRunning:
-		return contest.Conflict.Tell("final_running", "The final is still running. Wait for its end, or discard it.")
+		return contest.Conflict.RefuseInEnglish("final_running", "The final is still running. Wait for its end, or discard it.")
 	case len(b.final.unsettled) > 0:
-		return contest.Conflict.Tell("final_unsettled", fmt.Sprintf(
+		return contest.Conflict.RefuseInEnglish("final_unsettled", fmt.Sprintf(
 			"Finalists without a result, through no fault of theirs: %d. Run them again, hide their entries, or discard the final.", len(b.final.unsettled)))
 	}
 	return b.sameKit()
@@ -60,7 +60,7 @@ func (b *boards) mayReveal(now time.Time, left backlog) error {
 func checkTop(top int) (int, error) {
 	switch {
 	case top < 0 || top > largestTop:
-		return 0, contest.Invalid.Tell("bad_count", fmt.Sprintf("Give the number of places to reveal, from 1 to %d.", largestTop))
+		return 0, contest.Invalid.RefuseInEnglish("bad_count", fmt.Sprintf("Give the number of places to reveal, from 1 to %d.", largestTop))
 	case top == 0:
 		return UsualTop, nil
 	}
@@ -159,7 +159,7 @@ func (s *Staff) StepReveal(contestID string, by int, from *int) (int, error) {
 			case b.finale.Stage == contest.NoReveal:
 				return refuseNoReveal()
 			case from != nil && *from != at:
-				return contest.Conflict.Tell("step_taken", fmt.Sprintf("The reveal has moved to step %d meanwhile, so this press was not counted.", at))
+				return contest.Conflict.RefuseInEnglish("step_taken", fmt.Sprintf("The reveal has moved to step %d meanwhile, so this press was not counted.", at))
 			default:
 				next := b.reveal.At(at + by)
 				finale, step = b.finaleAt(next), next.Step()

@@ -38,7 +38,7 @@ func (s *Staff) Roster() Roster { return Roster{store: s.arena.store, now: s.are
 func (r Roster) Add(name string) (token string, err error) {
 	name = strings.TrimSpace(name)
 	if name == "" || utf8.RuneCountInString(name) > 40 || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", contest.Invalid.Tell("bad_name", "Give the token a name of 1 to 40 characters, such as its holder's.")
+		return "", contest.Invalid.RefuseInEnglish("bad_name", "Give the token a name of 1 to 40 characters, such as its holder's.")
 	}
 	token = rand.Text()
 	added := !slices.Contains([]string{adminName, linkName, consoleName}, name)
@@ -49,7 +49,7 @@ func (r Roster) Add(name string) (token string, err error) {
 		return "", err
 	}
 	if !added {
-		return "", contest.Conflict.Tell("name_taken", fmt.Sprintf("The name %q is taken. Choose another, or remove that token first.", name))
+		return "", contest.Conflict.RefuseInEnglish("name_taken", fmt.Sprintf("The name %q is taken. Choose another, or remove that token first.", name))
 	}
 	audit(r.store, r.now(), r.by, "add staff", name)
 	return token, nil
@@ -62,7 +62,7 @@ func (r Roster) Remove(name string) error {
 		return err
 	}
 	if !removed {
-		return contest.NotFound.Tell("unknown_staff", fmt.Sprintf(`No token is named %q. "flavium staff list" shows the names.`, name))
+		return contest.NotFound.RefuseInEnglish("unknown_staff", fmt.Sprintf(`No token is named %q. "flavium staff list" shows the names.`, name))
 	}
 	audit(r.store, r.now(), r.by, "remove staff", name)
 	return nil

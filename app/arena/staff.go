@@ -30,7 +30,7 @@ type Staff struct {
 func (a *Arena) Console() *Staff { return &Staff{Name: consoleName, arena: a} }
 
 func refuseStranger() error {
-	return contest.Unauthorized.Tell("unauthorized", `This needs a valid staff token. "flavium staff add NAME" makes one.`)
+	return contest.Unauthorized.RefuseInEnglish("unauthorized", `This needs a valid staff token. "flavium staff add NAME" makes one.`)
 }
 
 // Authenticate returns the holder of a staff token.
@@ -149,7 +149,7 @@ func (g *guessLimit) try(right func() bool) error {
 	debt := max(time.Until(g.clear), 0)
 	if debt > free+longestWait {
 		g.mu.Unlock()
-		return contest.TooMany.Tell("too_many_guesses", "Too many wrong tokens have been tried. Wait a few seconds and try again.")
+		return contest.TooMany.RefuseInEnglish("too_many_guesses", "Too many wrong tokens have been tried. Wait a few seconds and try again.")
 	}
 	ok := right()
 	if !ok || debt > free {

@@ -38,7 +38,7 @@ func scopeName(contestID string) string { return cmp.Or(contestID, "all contests
 // Cancel ends the waiting or running jobs of some submissions, and returns how many there were.
 func (s *Staff) Cancel(submissions ...int64) (int, error) {
 	var names []string
-	n, err := s.arena.queue.Cancel(func(e *queue.Entry) bool {
+	n, err := s.arena.queue.Cancel(func(e *queue.Job) bool {
 		chosen := slices.Contains(submissions, e.SubmissionID)
 		if chosen {
 			names = append(names, e.Pseudonym)
@@ -46,7 +46,7 @@ func (s *Staff) Cancel(submissions ...int64) (int, error) {
 		return chosen
 	})
 	if err == nil && n == 0 {
-		return 0, contest.Conflict.Tell("not_in_queue", "Nothing of that is waiting or running. Choose submissions that are in the queue.")
+		return 0, contest.Conflict.RefuseInEnglish("not_in_queue", "Nothing of that is waiting or running. Choose submissions that are in the queue.")
 	}
 	return n, s.did(err, "cancel", "%q", names)
 }
@@ -57,7 +57,7 @@ func (s *Staff) CancelWaiting(contestID string) (int, error) {
 		return 0, err
 	}
 	snapshot := s.arena.queue.Snapshot()
-	n, err := s.arena.queue.Cancel(func(e *queue.Entry) bool {
+	n, err := s.arena.queue.Cancel(func(e *queue.Job) bool {
 		_, waits := snapshot.Place(e.SubmissionID)
 		return waits && e.Contest == contestID
 	})
@@ -69,7 +69,7 @@ func (s *Staff) MoveToFront(submission int64) error {
 	return s.onSubmission(submission, "move to front", func(store.Judged) error {
 		moved, err := s.arena.queue.MoveToFront(submission)
 		if err == nil && !moved {
-			return contest.Conflict.Tell("not_waiting", "This submission is not waiting, so it cannot be moved.")
+			return contest.Conflict.RefuseInEnglish("not_waiting", "This submission is not waiting, so it cannot be moved.")
 		}
 		return err
 	})
@@ -83,7 +83,7 @@ func (s *Staff) Retry(submission int64) error {
 		case err != nil || len(retried) > 0:
 			return err
 		case record.State != contest.Cancelled && record.Verdict != contest.SystemError:
-			return contest.Conflict.Tell("not_failed", "Only a system error or a cancelled submission can be retried. Rejudge this one instead.")
+			return contest.Conflict.RefuseInEnglish("not_failed", "Only a system error or a cancelled submission can be retried. Rejudge this one instead.")
 		default:
 			return refuseErased()
 		}
@@ -108,6 +108,6 @@ func (s *Staff) RetryErrors(contestID string) (int, error) {
 }
 
 func refuseErased() error {
-	return contest.Conflict.Tell("upload_erased",
+	return contest.Conflict.RefuseInEnglish("upload_erased",
 		"There is nothing to run again: uploads are erased after evaluation. Set keepUploadsUntil to keep those that come from now on.")
 }

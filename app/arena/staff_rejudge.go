@@ -13,7 +13,7 @@ const changesShown = 200
 func (s *Staff) Rejudge(submission int64) error {
 	return s.onSubmission(submission, "rejudge", func(record store.Judged) error {
 		if record.State != contest.Finished {
-			return contest.Conflict.Tell("not_finished", "This submission has no result to compare with. Wait for it, or retry it.")
+			return contest.Conflict.RefuseInEnglish("not_finished", "This submission has no result to compare with. Wait for it, or retry it.")
 		}
 		if !record.HasUpload {
 			return refuseErased()
@@ -56,11 +56,11 @@ func (s *Staff) RejudgeState(contestID string) (view.Rejudge, error) {
 func (s *Staff) ApplyRejudge(contestID string) (int, error) {
 	return s.onResults(contestID, "apply rejudge", func(standings *standings) (int, error) {
 		if s.arena.queue.Unfinished(contestID, contest.Rejudge) > 0 {
-			return 0, contest.Conflict.Tell("rejudge_running", "The rejudge is still running. Wait for its end, or discard it.")
+			return 0, contest.Conflict.RefuseInEnglish("rejudge_running", "The rejudge is still running. Wait for its end, or discard it.")
 		}
 		err := standings.read(func(b *boards) error {
 			if b.secretFinal() {
-				return contest.Conflict.Tell("final_exists", "The finalists were chosen by the old results. Discard the final first, or discard the rejudge.")
+				return contest.Conflict.RefuseInEnglish("final_exists", "The finalists were chosen by the old results. Discard the final first, or discard the rejudge.")
 			}
 			return nil
 		})

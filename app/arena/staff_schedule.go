@@ -61,7 +61,7 @@ func (s *Staff) Close(contestID string) error {
 	return s.reschedule(contestID, "close", func(c view.Contest, o *contest.Overrides, now time.Time) error {
 		switch c.Phase {
 		case contest.Upcoming:
-			return contest.Conflict.Tell("not_open", "This contest has not opened yet, and closing it would publish its task. Change its dates in the configuration instead.")
+			return contest.Conflict.RefuseInEnglish("not_open", "This contest has not opened yet, and closing it would publish its task. Change its dates in the configuration instead.")
 		case contest.Open:
 			o.Closes = &now
 		}
@@ -82,7 +82,7 @@ func (s *Staff) Extend(contestID string, by time.Duration) error {
 }
 
 func refusePastPurge() error {
-	return contest.Conflict.Tell("past_purge", `A contest cannot run past its purge. Move "purges" in the configuration and reload.`)
+	return contest.Conflict.RefuseInEnglish("past_purge", `A contest cannot run past its purge. Move "purges" in the configuration and reload.`)
 }
 
 // Freeze stops the public leaderboard now.
@@ -131,7 +131,7 @@ func (s *Staff) Reload() error {
 	if err != nil {
 		a.configFault.Store(new(err.Error()))
 		a.changedAll()
-		return contest.Invalid.Tell("bad_configuration", "The old configuration stays in force. Mend this and reload:\n"+err.Error())
+		return contest.Invalid.RefuseInEnglish("bad_configuration", "The old configuration stays in force. Mend this and reload:\n"+err.Error())
 	}
 	a.configFault.Store(new(""))
 	return s.did(a.apply(loaded), "reload", "")

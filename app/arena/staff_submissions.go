@@ -86,7 +86,7 @@ func (a *Arena) otherRuns(submission int64) (runs []view.OtherRun, err error) {
 func (a *Arena) byID(submission int64) (store.Judged, error) {
 	record, err := a.store.Submission(submission)
 	if errors.Is(err, store.ErrNotFound) {
-		err = contest.NotFound.Tell("unknown_submission", "There is no submission with that number. It may have been deleted.")
+		err = contest.NotFound.RefuseInEnglish("unknown_submission", "There is no submission with that number. It may have been deleted.")
 	}
 	return record, err
 }
@@ -129,7 +129,7 @@ func (s *Staff) Delete(submission int64) error {
 func staffText(text, what string) (string, error) {
 	const longest = 500
 	if text = strings.TrimSpace(text); text == "" || utf8.RuneCountInString(text) > longest {
-		return "", contest.Invalid.Tell("bad_text", fmt.Sprintf("Write the %s in 1 to %d characters.", what, longest))
+		return "", contest.Invalid.RefuseInEnglish("bad_text", fmt.Sprintf("Write the %s in 1 to %d characters.", what, longest))
 	}
 	return text, nil
 }

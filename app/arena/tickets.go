@@ -86,9 +86,9 @@ func (s *Staff) IssueTickets(contestID string, count int) ([]view.Ticket, error)
 	case err != nil:
 		return nil, err
 	case c.Tickets == contest.NoTickets:
-		return nil, contest.Conflict.Tell("no_tickets", `This contest uses no tickets. Set "tickets: issued" in its configuration and reload.`)
+		return nil, contest.Conflict.RefuseInEnglish("no_tickets", `This contest uses no tickets. Set "tickets: issued" in its configuration and reload.`)
 	case count < 1 || count > maxTicketsAtOnce:
-		return nil, contest.Invalid.Tell("bad_count", fmt.Sprintf("Ask for between 1 and %d tickets at a time.", maxTicketsAtOnce))
+		return nil, contest.Invalid.RefuseInEnglish("bad_count", fmt.Sprintf("Ask for between 1 and %d tickets at a time.", maxTicketsAtOnce))
 	}
 	tickets, err := s.arena.issueTickets(contestID, count)
 	return tickets, s.did(err, "issue tickets", "%s: %d", contestID, count)
@@ -108,7 +108,7 @@ func (s *Staff) RevokeTicket(contestID, codeOrPseudonym string) error {
 	}
 	ticket, err := a.store.FindTicket(contestID, contest.HashSecret(contest.CleanTicketCode(codeOrPseudonym)), codeOrPseudonym)
 	if errors.Is(err, store.ErrNotFound) {
-		return contest.NotFound.Tell("unknown_ticket", "This contest has no ticket with that code or pseudonym. Check it for typos.")
+		return contest.NotFound.RefuseInEnglish("unknown_ticket", "This contest has no ticket with that code or pseudonym. Check it for typos.")
 	}
 	if err == nil {
 		err = a.store.RevokeTicket(ticket.ID)

@@ -153,7 +153,7 @@ func (w *Watch) Instances() []contest.InstanceResult {
 func (w *Watch) LogID() string {
 	switch {
 	case w.claim != nil:
-		return fmt.Sprintf("%d.%d", w.claim.JobID, w.claim.Attempt)
+		return fmt.Sprintf("%d.%d", w.claim.ID, w.claim.Attempt)
 	case w.record.State == contest.Waiting || w.record.State == contest.Running:
 		return "0.0"
 	default:

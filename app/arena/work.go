@@ -59,7 +59,7 @@ func (a *Arena) shift(ctx, changed context.Context, m *member) error {
 	if slices.ContainsFunc(a.terms(), func(c *contest.Contest) bool { return a.crew.mayWork(m, c) }) {
 		defer a.queue.Join()()
 	}
-	offer := func(entry *queue.Entry) *contest.Contest {
+	offer := func(entry *queue.Job) *contest.Contest {
 		s := a.find(entry.Contest)
 		if s == nil {
 			return nil // it waits until its contest is configured again
@@ -85,8 +85,8 @@ func (a *Arena) shift(ctx, changed context.Context, m *member) error {
 // evaluate returns an error if the worker failed.
 func (a *Arena) evaluate(ctx context.Context, m *member, claim *queue.Claim, upload []byte) error {
 	job := contest.Job{
-		ID: claim.JobID, Attempt: claim.Attempt, Kit: claim.Terms.Kit, Upload: upload,
-		Final: claim.Purpose == contest.Final, Timing: claim.Terms.Timing,
+		ID: claim.ID, Attempt: claim.Attempt, Kit: claim.Rules.Kit, Upload: upload,
+		Final: claim.Purpose == contest.Final, Timing: claim.Rules.Timing,
 	}
 	if job.Final {
 		job.Timing.Repeats = 1 // a final's repeats are jobs of their own, so that they interleave

@@ -149,7 +149,7 @@ func (c *crew) mayWork(m *member, terms *contest.Contest) bool {
 // take decides whether a worker gets a job. Taking a contest's first job binds
 // the contest to the worker's kind of machine, and a final's first job binds the
 // final to the worker, before any other can ask.
-func (c *crew) take(m *member, terms *contest.Contest, entry *queue.Entry) bool {
+func (c *crew) take(m *member, terms *contest.Contest, entry *queue.Job) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.available(m, terms) || entry.Purpose == contest.Final && !c.takeFinal(m, entry) {
@@ -162,9 +162,9 @@ func (c *crew) take(m *member, terms *contest.Contest, entry *queue.Entry) bool 
 }
 
 // takeFinal goes by the final's jobs in the database, which it reads when it meets a new one.
-func (c *crew) takeFinal(m *member, entry *queue.Entry) bool {
+func (c *crew) takeFinal(m *member, entry *queue.Job) bool {
 	claim := c.finals[entry.Contest]
-	if entry.JobID > claim.LastJob {
+	if entry.ID > claim.LastJob {
 		var err error
 		if claim, err = c.store.FinalClaim(entry.Contest); err != nil {
 			slog.Error("the final's worker cannot be read", "contest", entry.Contest, "error", err)

@@ -129,7 +129,7 @@ func (s *Staff) onWorker(name, action, detail string, do func(Worker) error) err
 		}
 	})
 	if worker.Name == "" {
-		return contest.NotFound.Tell("unknown_worker", fmt.Sprintf("No worker is named %q. The Workers page lists them.", name))
+		return contest.NotFound.RefuseInEnglish("unknown_worker", fmt.Sprintf("No worker is named %q. The Workers page lists them.", name))
 	}
 	err := do(worker)
 	a.crew.regroup()
@@ -139,7 +139,7 @@ func (s *Staff) onWorker(name, action, detail string, do func(Worker) error) err
 // Drain lets a worker finish its job and gives it no more, also after either side restarts.
 func (s *Staff) Drain(name string) error {
 	if s.arena.options.Broker == nil {
-		return contest.Conflict.Tell("no_workers", "The server is the only worker, so nothing would run. Pause the queue instead, or start it with --nats.")
+		return contest.Conflict.RefuseInEnglish("no_workers", "The server is the only worker, so nothing would run. Pause the queue instead, or start it with --nats.")
 	}
 	return s.setDrained(name, "drain", true)
 }

@@ -27,8 +27,8 @@ func (r Reason) Refuse(code, format string, values ...string) *Refusal {
 	return &Refusal{Reason: r, Code: code, Message: Say(format, values...)}
 }
 
-// Tell makes a Refusal for staff or for a program. It is not translated.
-func (r Reason) Tell(code, message string) *Refusal {
+// RefuseInEnglish makes a Refusal that is not translated, for staff or for a program.
+func (r Reason) RefuseInEnglish(code, message string) *Refusal {
 	return &Refusal{Reason: r, Code: code, Message: Text{Format: "%s", Values: []string{message}}}
 }
 

@@ -1,20 +1,20 @@
 package contest
 
-// Stage is a part of a reveal.
-type Stage string
+// RevealStage is a part of a reveal.
+type RevealStage string
 
 // The stages, in order.
 const (
-	NoReveal Stage = ""
-	Intro    Stage = "intro"  // nothing has been revealed
-	Places   Stage = "places" // the top is named, and its places are given from the last up
-	Race     Stage = "race"
-	Podium   Stage = "podium" // the leaderboard is published
+	NoReveal RevealStage = ""
+	Intro    RevealStage = "intro"  // nothing has been revealed
+	Places   RevealStage = "places" // the top is named, and its places are given from the last up
+	Race     RevealStage = "race"
+	Podium   RevealStage = "podium" // the leaderboard is published
 )
 
 // Reveal is one step of a reveal.
 type Reveal struct {
-	Stage Stage
+	Stage RevealStage
 	Top   int // how many places it goes through
 	Open  int // places 1 to Open are still to come; only during Places
 }

@@ -45,7 +45,7 @@ type ReceiptFinder struct {
 // HandIns returns what was found, by path. A receipt that could be read has no status yet: its signature is still to be checked.
 func (f *ReceiptFinder) HandIns() ([]view.HandIn, error) {
 	if len(f.handIns) == 0 {
-		return nil, contest.Invalid.Tell("no_file", "There are no files to check. Choose the ZIP, folder or files with the students' receipts.")
+		return nil, contest.Invalid.RefuseInEnglish("no_file", "There are no files to check. Choose the ZIP, folder or files with the students' receipts.")
 	}
 	slices.SortStableFunc(f.handIns, func(a, b view.HandIn) int { return cmp.Compare(a.Path, b.Path) })
 	return f.handIns, nil
@@ -113,7 +113,7 @@ func unreadable(name, note string) []view.HandIn {
 func (f *ReceiptFinder) spend(name string, files, size int) error {
 	f.files, f.unpacked = f.files+files, f.unpacked+contest.Bytes(size)
 	if f.files > maxFiles || f.unpacked > maxUnpacked {
-		return contest.TooLarge.Tell("too_many_receipts", fmt.Sprintf(
+		return contest.TooLarge.RefuseInEnglish("too_many_receipts", fmt.Sprintf(
 			"One check takes up to %d files and %s unpacked, and that was used up at %s. Take out what holds no receipts, and try again.",
 			maxFiles, maxUnpacked, name))
 	}

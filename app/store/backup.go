@@ -136,7 +136,7 @@ func checkRoom(file *os.File, size contest.Bytes) error {
 		return err
 	}
 	if free := contest.Bytes(disk.Bavail) * contest.Bytes(disk.Bsize); free < size+spare {
-		return contest.NoRoom.Tell("disk_full", fmt.Sprintf(
+		return contest.NoRoom.RefuseInEnglish("disk_full", fmt.Sprintf(
 			`The backup needs %s, and its disk has %s free. Make room, or let "flavium backup FILE" write to another disk.`, size+spare, free))
 	}
 	return nil

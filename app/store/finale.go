@@ -13,7 +13,7 @@ type Finale struct {
 	Kit       string // the digest of the kit that the final began under
 	Published bool   // the final's results are public
 
-	Stage    contest.Stage
+	Stage    contest.RevealStage
 	Top      int
 	Withheld []int64 `gorm:"serializer:json"` // the submissions whose places are still to come
 	Below    int64   // the one that stood next below them

@@ -49,7 +49,7 @@ func (s *server) act(action api.Action) api.StaffHandler {
 	return func(c *fiber.Ctx, staff *arena.Staff) error {
 		var params api.Params
 		if err := c.BodyParser(&params); err != nil {
-			return contest.Invalid.Tell("bad_form", "A field that needs a whole number has something else. Go back and mend it.")
+			return contest.Invalid.RefuseInEnglish("bad_form", "A field that needs a whole number has something else. Go back and mend it.")
 		}
 		done, err := action.Do(c, staff, params)
 		if err != nil {

@@ -35,7 +35,7 @@ func (s *server) staff(handler api.StaffHandler) fiber.Handler {
 			return err
 		}
 		if c.Method() == fiber.MethodPost && subtle.ConstantTimeCompare([]byte(c.FormValue("csrf")), []byte(csrfToken(c))) != 1 {
-			return contest.Forbidden.Tell("stale_form", "This form is from an earlier sign-in. Go back, reload the page and try again.")
+			return contest.Forbidden.RefuseInEnglish("stale_form", "This form is from an earlier sign-in. Go back, reload the page and try again.")
 		}
 		return handler(c, staff)
 	}

@@ -130,9 +130,9 @@ func oversize(path string, limit contest.Bytes) error {
 	case !isReceiptCheck(path):
 		return contest.TooLargeUpload(limit)
 	case limit < export.MaxHandIns:
-		return contest.Unauthorized.Tell("unauthorized", "Only staff can check receipts. Sign in again, or send a valid staff token.")
+		return contest.Unauthorized.RefuseInEnglish("unauthorized", "Only staff can check receipts. Sign in again, or send a valid staff token.")
 	default:
-		return contest.TooLarge.Tell("too_many_receipts", fmt.Sprintf(
+		return contest.TooLarge.RefuseInEnglish("too_many_receipts", fmt.Sprintf(
 			`Up to %s can be sent at once. Take out what holds no receipts, or run "flavium receipts" on the unpacked folder.`, limit))
 	}
 }
