@@ -39,6 +39,8 @@ type Options struct {
 	// Broker, if it has a URL, adds the workers that answer there.
 	Broker         remote.Broker
 	WorkerDeadline time.Duration // 0 is the default
+	// Reloads, unless nil, has the configuration read again for each signal. One that comes before Run waits for it.
+	Reloads <-chan os.Signal
 	// Now is the clock; nil is the real one.
 	Now func() time.Time
 }
@@ -59,6 +61,7 @@ type Server struct {
 }
 
 // Open gets a server ready. Call Run next, which also releases it.
+// The end of the context breaks off any load of the configuration, later ones too.
 func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if options.Now == nil {
 		options.Now = time.Now
@@ -91,7 +94,7 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 		Store: s.store, Hub: s.hub, DataDir: options.Data, Now: options.Now, AdminToken: options.AdminToken, Broker: broker,
 		Confinement: view.Confinement{Whole: confinement.Whole(), Summary: confinement.Summary()},
 		Load: func() (*config.Config, error) {
-			return config.Load(options.Config, config.Options{DataDir: options.Data, Hidden: logFiles()})
+			return config.Load(ctx, options.Config, config.Options{DataDir: options.Data, Hidden: logFiles()})
 		},
 	})
 	if err != nil {
@@ -144,6 +147,7 @@ func (s *Server) Run(ctx context.Context) error {
 		}
 	})
 	parts.Go(func() { s.Arena.KeepTime(ctx) })
+	parts.Go(func() { s.reloadOnSignal(ctx) })
 	parts.Go(func() {
 		box := s.options.Sandbox
 		s.Arena.Work(ctx, arena.Worker{Name: arena.ServerWorker, Machine: box.Machine(), Evaluate: runner.New(box).Evaluate})
@@ -161,6 +165,21 @@ func (s *Server) Run(ctx context.Context) error {
 	parts.Wait()
 	s.listener = nil
 	return errors.Join(failure, s.release())
+}
+
+func (s *Server) reloadOnSignal(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.options.Reloads:
+		}
+		if err := s.Arena.Console().Reload(); err == nil {
+			slog.Info("the configuration was reloaded")
+		} else if ctx.Err() == nil {
+			slog.Error("the configuration was not reloaded", "error", err)
+		}
+	}
 }
 
 func (s *Server) release() (err error) {

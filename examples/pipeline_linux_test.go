@@ -27,7 +27,7 @@ type stage struct {
 
 func load(t *testing.T, dir string) stage {
 	t.Helper()
-	loaded, err := config.Load(filepath.Join(dir, "config.yaml"), config.Options{DataDir: t.TempDir()})
+	loaded, err := config.Load(t.Context(), filepath.Join(dir, "config.yaml"), config.Options{DataDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -75,7 +75,7 @@ func readFeedback(exit sandbox.Exit, messageSize int) (judgement, error) {
 	}
 	file := func(name string) ([]byte, bool) {
 		data, exists := exit.Files[name]
-		return bytes.TrimPrefix(data, []byte(byteOrderMark)), exists
+		return bytes.TrimPrefix(data, []byte(contest.BOM)), exists
 	}
 
 	j := judgement{accepted: exit.Code == exitAccepted}

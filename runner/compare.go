@@ -11,8 +11,6 @@ import (
 	"flavium/app/contest"
 )
 
-const byteOrderMark = "\uFEFF"
-
 // comparison judges an output by its answer, like Kattis's default output validator.
 type comparison struct {
 	caseSensitive  bool
@@ -53,7 +51,7 @@ func newComparison(args []string) (comparison, error) {
 
 // difference describes the first difference, and is zero if the output is right.
 func (c comparison) difference(output, answer []byte) contest.Text {
-	answer = bytes.TrimPrefix(answer, []byte(byteOrderMark))
+	answer = bytes.TrimPrefix(answer, []byte(contest.BOM))
 	if bytes.Equal(output, answer) {
 		return contest.Text{}
 	}

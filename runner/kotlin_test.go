@@ -69,7 +69,7 @@ func TestDeploymentOfTheKotlinFlaviumWorksUnchanged(t *testing.T) {
 	for name, text := range deployment {
 		folder.file(name, text)
 	}
-	loaded, err := config.Load(filepath.Join(folder.kit.Dir, "config.yaml"), config.Options{DataDir: filepath.Join(folder.kit.Dir, "flavium-data")})
+	loaded, err := config.Load(t.Context(), filepath.Join(folder.kit.Dir, "config.yaml"), config.Options{DataDir: filepath.Join(folder.kit.Dir, "flavium-data")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,15 +18,9 @@ type serverFlags struct {
 	dataFlag
 }
 
-// load reads the configuration, and adds nothing to the data directory: files
-// that root left there would stop the server. The kits' own files are gone on return.
-func (f serverFlags) load() (*config.Config, error) {
-	scratch, err := os.MkdirTemp("", "flavium-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	return config.Load(cmp.Or(f.Config, store.NotedConfig(f.Data), "config.yaml"), config.Options{DataDir: scratch, Hidden: []string{f.Data}})
+// load reads the configuration, and adds nothing to the data directory: files that root left there would stop the server.
+func (f serverFlags) load(ctx context.Context) (*config.Config, error) {
+	return config.Load(ctx, cmp.Or(f.Config, store.NotedConfig(f.Data), "config.yaml"), config.Options{DataDir: f.Data, ReadOnly: true})
 }
 
 type backupCommand struct {
@@ -38,7 +32,7 @@ func (c backupCommand) Run(ctx context.Context, console Console) error {
 	if _, err := os.Stat(filepath.Join(c.Data, store.FileName)); err != nil {
 		return fmt.Errorf("%w; name the server's data directory with --data", err)
 	}
-	if err := c.checkPlace(); err != nil {
+	if err := c.checkPlace(ctx); err != nil {
 		return err
 	}
 	if err := store.Backup(ctx, c.Data, c.File); err != nil {
@@ -49,12 +43,12 @@ func (c backupCommand) Run(ctx context.Context, console Console) error {
 }
 
 // checkPlace refuses a place that a step can see.
-func (c backupCommand) checkPlace() error {
+func (c backupCommand) checkPlace(ctx context.Context) error {
 	folder, _ := os.Stat(filepath.Dir(c.File)) // if it is missing, the backup says so
 	if data, err := os.Stat(c.Data); err == nil && os.SameFile(folder, data) {
 		return nil
 	}
-	loaded, err := c.load()
+	loaded, err := c.load(ctx)
 	if err != nil {
 		return fmt.Errorf("%w\nThe configuration says where jobs could read a backup. Name it with --config, or write the backup into %s", err, c.Data)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"sync"
 
@@ -21,6 +22,8 @@ type demoCommand struct {
 }
 
 func (c demoCommand) Run(ctx context.Context, console Console) (err error) {
+	hangups := catchHangups()
+	defer signal.Stop(hangups)
 	address, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; give --listen a host and a port, such as 127.0.0.1:8080", err)
@@ -53,10 +56,10 @@ func (c demoCommand) Run(ctx context.Context, console Console) (err error) {
 	}
 	server, err := app.Open(ctx, app.Options{
 		Config: file, Data: filepath.Join(dir, "data"), Listen: c.Listen, Site: api.Site{LocalOnly: local},
-		Sandbox: box, AdminToken: os.Getenv("FLAVIUM_ADMIN_TOKEN"),
+		Sandbox: box, AdminToken: os.Getenv("FLAVIUM_ADMIN_TOKEN"), Reloads: hangups,
 	})
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err)
 	}
 	var crowd sync.WaitGroup
 	defer crowd.Wait()

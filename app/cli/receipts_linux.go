@@ -23,7 +23,7 @@ type receiptsCommand struct {
 
 func (c receiptsCommand) Run(ctx context.Context, console Console) error {
 	return c.use(ctx, func(db *store.Store) error {
-		target, err := c.contest()
+		target, err := c.contest(ctx)
 		if err != nil {
 			return err
 		}
@@ -52,8 +52,8 @@ func (c receiptsCommand) Run(ctx context.Context, console Console) error {
 	})
 }
 
-func (c receiptsCommand) contest() (*contest.Contest, error) {
-	loaded, err := c.load()
+func (c receiptsCommand) contest(ctx context.Context) (*contest.Contest, error) {
+	loaded, err := c.load(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -62,6 +62,8 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context, console Console) (err error) {
+	hangups := catchHangups()
+	defer signal.Stop(hangups)
 	site, err := c.site()
 	if err != nil {
 		return err
@@ -76,10 +78,10 @@ func (c serveCommand) Run(ctx context.Context, console Console) (err error) {
 	defer func() { err = errors.Join(err, box.Close()) }()
 	server, err := app.Open(ctx, app.Options{
 		Config: c.Config, Data: c.Data, Listen: c.Listen, Site: site, Sandbox: box, AdminToken: os.Getenv("FLAVIUM_ADMIN_TOKEN"),
-		Broker: c.broker(), WorkerDeadline: c.WorkerDeadline,
+		Broker: c.broker(), WorkerDeadline: c.WorkerDeadline, Reloads: hangups,
 	})
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err)
 	}
 	return runServer(ctx, console, server, box)
 }
@@ -104,22 +106,23 @@ func (c serveCommand) site() (site api.Site, err error) {
 	return site, nil
 }
 
-// runServer says where the arena is, and serves it until the context ends.
-func runServer(ctx context.Context, console Console, server *app.Server, box *sandbox.Sandbox) error {
+// catchHangups comes first in a command, since SIGHUP ends a process that does not catch it.
+func catchHangups() chan os.Signal {
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
-	defer close(hangups)
-	defer signal.Stop(hangups)
-	go func() {
-		for range hangups {
-			if err := server.Arena.Console().Reload(); err != nil {
-				slog.Error("the configuration was not reloaded", "error", err)
-			} else {
-				slog.Info("the configuration was reloaded")
-			}
-		}
-	}()
+	return hangups
+}
 
+// unlessStopped drops the error of a start that was broken off, so that a service manager sees a clean stop.
+func unlessStopped(ctx context.Context, err error) error {
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// runServer says where the arena is, and serves it until the context ends.
+func runServer(ctx context.Context, console Console, server *app.Server, box *sandbox.Sandbox) error {
 	var greeting strings.Builder
 	fmt.Fprintf(&greeting, "Flavium is listening on %s. Confinement is %s.\n\n", server.Address(), box.Confinement().Summary())
 	for _, contest := range server.Arena.Contests() {

@@ -8,6 +8,7 @@
 package config
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -33,11 +34,14 @@ type Options struct {
 	DataDir string
 	// Hidden names further files that no step may see, such as the server's log.
 	Hidden []string
+	// ReadOnly leaves the data directory as it is. The kits then have no files and no Dir.
+	ReadOnly bool
 }
 
 // Load reads a configuration file and makes a kit for each of its contests.
 // If the file or what it names is at fault, the error is of type [Faults].
-func Load(file string, options Options) (*Config, error) {
+// Loads into one data directory must take turns.
+func Load(ctx context.Context, file string, options Options) (*Config, error) {
 	if options.DataDir == "" {
 		return nil, errors.New("no data directory is given")
 	}
@@ -79,21 +83,38 @@ func Load(file string, options Options) (*Config, error) {
 		return nil, err
 	}
 
-	kits, err := openKitStore(options.DataDir)
-	if err != nil {
-		return nil, err
-	}
 	for _, draft := range drafts {
-		if err := kits.add(draft); err != nil {
-			return nil, err
-		}
 		config.Contests = append(config.Contests, draft.contest)
 		config.Sources[draft.contest.ID] = draft.source
 	}
-	if err := report.err(); err != nil {
+	if err := makeKits(ctx, drafts, options, report); err != nil {
 		return nil, err
 	}
-	return config, kits.saveSums()
+	return config, nil
+}
+
+// makeKits completes the drafts' kits. It copies nothing until every file has been read.
+func makeKits(ctx context.Context, drafts []*draft, options Options, report *report) error {
+	kits := kitStoreIn(options.DataDir)
+	sums := kits.readSums()
+	for _, draft := range drafts {
+		if err := sums.take(ctx, draft.entries); err != nil {
+			return err
+		}
+		draft.seal()
+	}
+	if err := report.err(); err != nil || options.ReadOnly {
+		return err
+	}
+	if err := kits.create(); err != nil {
+		return err
+	}
+	for _, draft := range drafts {
+		if err := kits.add(ctx, draft); err != nil {
+			return err
+		}
+	}
+	return sums.save()
 }
 
 // Source says where on the host a contest came from. Paths are absolute, with

@@ -1,13 +1,15 @@
 package config
 
 import (
-	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"strings"
 )
 
 // entry is a file of a kit, or a folder with nothing in it.
@@ -31,6 +33,12 @@ const (
 	addShebang
 )
 
+// sum describes a file as it is in a kit.
+type sum struct {
+	Hash string
+	Size int64
+}
+
 func (e entry) mode() fs.FileMode {
 	if e.info.IsDir() || e.info.Mode()&0o111 != 0 && e.edit != cleanText {
 		return 0o755
@@ -38,47 +46,60 @@ func (e entry) mode() fs.FileMode {
 	return 0o644
 }
 
-func (e entry) content() ([]byte, error) {
-	data, err := os.ReadFile(e.path)
-	switch {
-	case err != nil || e.edit == verbatim:
-		return data, err
-	case e.edit == addShebang:
-		return append([]byte("#!/bin/sh\n"), data...), nil
+// matches reports whether a file or folder is there with the entry's mode and size.
+func (e entry) matches(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().Perm() == e.mode() && (info.IsDir() || info.Size() == e.sum.Size)
+}
+
+// copyTo streams the file as it is to be in a kit, and returns the sum of what it wrote.
+func (e entry) copyTo(ctx context.Context, w io.Writer) (sum, error) {
+	file, err := os.Open(e.path)
+	if err != nil {
+		return sum{}, err
+	}
+	defer file.Close()
+	original, hash := io.NewSectionReader(cancellable{ctx, file}, 0, e.info.Size()), sha256.New()
+	w = io.MultiWriter(w, hash)
+	var size int64
+	switch e.edit {
+	case cleanText:
+		size, err = copyCleanText(w, original)
+	case addShebang:
+		size, err = io.Copy(w, io.MultiReader(strings.NewReader("#!/bin/sh\n"), original))
 	default:
-		return withoutEditorMarks(data), nil
+		size, err = copyPieces(w, original, original.Size(), "")
 	}
+	if now, statErr := file.Stat(); err == nil && statErr == nil && now.Size() != original.Size() {
+		err = e.changed()
+	}
+	return sum{hex.EncodeToString(hash.Sum(nil)), size}, err
 }
 
-// withoutEditorMarks gives text as UTF-8 with LF and no byte order mark, and any other data unchanged.
-func withoutEditorMarks(data []byte) []byte {
-	text := bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad bytes become U+FFFD
-		// Nearly any bytes are valid UTF-16, but only in text are most of them ASCII.
-		if len(text) > len(data)*3/4 || bytes.ContainsRune(text, utf8.RuneError) {
-			return data
-		}
+// write makes the entry's file, which must not exist yet.
+func (e entry) write(ctx context.Context, target string) error {
+	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, e.mode())
+	if err != nil {
+		return err
 	}
-	if len(text) == len(data) && !bytes.Contains(text, []byte("\r")) || hasControlBytes(text) {
-		return data
+	written, err := e.copyTo(ctx, file)
+	if err == nil && written != e.sum {
+		err = e.changed()
 	}
-	lineEnds := bytes.Count(text, []byte("\r\n"))
-	// Text in a Windows code page is told from binary data by its regular line ends.
-	if !utf8.Valid(text) && (lineEnds < 2 || lineEnds != bytes.Count(text, []byte("\n")) || lineEnds != bytes.Count(text, []byte("\r"))) {
-		return data
-	}
-	if !bytes.Contains(text, []byte("\n")) {
-		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return errors.Join(err, file.Chmod(e.mode()), file.Close())
 }
 
-func hasControlBytes(data []byte) bool {
-	for _, b := range data {
-		if b < ' ' && b != '\t' && b != '\n' && b != '\r' {
-			return true
-		}
+func (e entry) changed() error { return fmt.Errorf("%s changed while it was read; try again", e.path) }
+
+// cancellable is a file that can be read until a context ends.
+type cancellable struct {
+	ctx  context.Context
+	file *os.File
+}
+
+func (c cancellable) ReadAt(buffer []byte, offset int64) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
 	}
-	return false
+	return c.file.ReadAt(buffer, offset)
 }

@@ -176,7 +176,7 @@ func TestAllFaultsComeAtOnce(t *testing.T) {
 
 func TestTheFileItselfIsMissingOrHuge(t *testing.T) {
 	s := newSite(t, nil)
-	_, err := config.Load(s.path("none.yaml"), config.Options{DataDir: s.path("state")})
+	_, err := config.Load(s.Context(), s.path("none.yaml"), config.Options{DataDir: s.path("state")})
 	if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "flavium init") {
 		t.Errorf("missing: %v", err)
 	}

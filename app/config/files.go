@@ -156,7 +156,7 @@ func (d *draft) findScript(key, written, folder string) (path, name string) {
 	script := entry{name: folder + "/" + plainName(filepath.Base(path)), path: path, info: info, at: at}
 	switch {
 	case bytes.HasPrefix(head, []byte("\x7fELF")):
-	case slices.ContainsFunc([]string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"}, func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }):
+	case contest.HasBOM(head):
 		at.fault(`%s %q starts with a byte order mark (BOM), which hides its #! line; save it as "UTF-8 without BOM"`, key, written)
 	case hasCRLF(head):
 		at.fault(`%s %q has Windows line ends (CRLF), with which it cannot run; save it with LF, or run: sed -i 's/\r$//' %s`, key, written, path)

@@ -1,46 +1,31 @@
 package config
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
-	"time"
 
 	"flavium/app/contest"
 )
 
 const (
 	kitsFolder = "kits"
-	// sumsFile also marks a data directory as one.
-	sumsFile   = ".flavium-sums"
-	tempPrefix = ".new-"
+	// tempFolder holds a kit until it is complete.
+	tempFolder = ".new"
+	// indexFile lies in each kit, where no step sees it. It maps each [entry.contentKey] to a file's name.
+	indexFile = ".index"
 )
 
-// kitStore is the folder of kits. It remembers the sums of the originals, so that
-// loading an unchanged contest reads none of its files.
-type kitStore struct {
-	dir         string
-	known, seen map[string]sum // by stamp
-}
+// kitStore is the folder of kits. Kits never change, so a file that several have is one file with hard links.
+type kitStore struct{ dir string }
 
-// sum describes a file as it is in a kit.
-type sum struct {
-	Hash string
-	Size int64
-}
-
-func sumOf(data []byte) sum {
-	hash := sha256.Sum256(data)
-	return sum{hex.EncodeToString(hash[:]), int64(len(data))}
+func kitStoreIn(dataDir string) kitStore {
+	return kitStore{filepath.Join(realPath(dataDir), kitsFolder)}
 }
 
 func isDataDir(dir string) bool {
@@ -48,127 +33,78 @@ func isDataDir(dir string) bool {
 	return err == nil || filepath.Base(dir) == "flavium-data"
 }
 
-func openKitStore(dataDir string) (*kitStore, error) {
-	s := &kitStore{dir: filepath.Join(realPath(dataDir), kitsFolder), seen: map[string]sum{}}
-	err := os.MkdirAll(dataDir, 0o700)
+// create makes the folder if it is missing, and removes what a crash left unfinished in it.
+func (s kitStore) create() error {
+	err := os.MkdirAll(filepath.Dir(s.dir), 0o700)
 	if err == nil {
-		err = makeFolder(s.dir)
+		err = errors.Join(makeFolder(s.dir), os.RemoveAll(filepath.Join(s.dir, tempFolder)))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the data directory cannot be written (%w); choose another with --data", err)
+		return fmt.Errorf("the data directory cannot be written (%w); choose another with --data", err)
 	}
-	// Sums that are lost or damaged are just taken again.
-	if data, err := os.ReadFile(filepath.Join(s.dir, sumsFile)); err != nil || json.Unmarshal(data, &s.known) != nil {
-		s.known = nil
-	}
-	return s, nil
+	return nil
 }
 
-func (s *kitStore) saveSums() error {
-	if s.known != nil && maps.Equal(s.known, s.seen) {
-		return nil
-	}
-	data, err := json.Marshal(s.seen)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(s.dir, sumsFile), data, 0o600)
-}
-
-// add completes a draft's kit and makes sure that its directory is there.
-func (s *kitStore) add(d *draft) error {
-	for i := range d.entries {
-		entry := &d.entries[i]
-		if err := s.takeSum(entry); err != nil {
-			entry.at.unreadable(entry.path, err)
-		}
-	}
-	if len(d.at.report.faults) > 0 {
-		return nil
-	}
-	d.seal()
+// add makes sure that the directory of a sealed draft's kit is there.
+// It builds a kit again that a power cut or an edit by hand has left incomplete.
+func (s kitStore) add(ctx context.Context, d *draft) error {
 	kit := d.contest.Kit
 	kit.Dir = filepath.Join(s.dir, kit.Digest)
-	if intact(kit.Dir, d.entries) {
+	if !slices.ContainsFunc(d.entries, func(e entry) bool { return !e.matches(filepath.Join(kit.Dir, e.name)) }) {
 		return nil
 	}
-	if err := s.build(kit.Dir, d.entries); err != nil {
+	if err := s.build(ctx, kit.Dir, d.entries); err != nil {
 		return fmt.Errorf("copy the files of contest %q to %s: %w", d.ID, s.dir, err)
 	}
 	return nil
 }
 
-func (s *kitStore) takeSum(e *entry) error {
-	if e.info.IsDir() {
-		return nil
-	}
-	// The change time tells of every write, since no program can set it back. But two writes
-	// in one tick of the clock share it, so the sum of a file that just changed is not remembered.
-	changed := time.Unix(e.info.Sys().(*syscall.Stat_t).Ctim.Unix())
-	settled := time.Since(changed) > 2*time.Second
-	stamp := fmt.Sprint(idOf(e.info), e.info.Size(), changed.UnixNano(), e.edit)
-	var ok bool
-	if e.sum, ok = s.known[stamp]; !ok {
-		data, err := e.content()
-		if err != nil {
+func (s kitStore) build(ctx context.Context, dir string, entries []entry) error {
+	temp := filepath.Join(s.dir, tempFolder)
+	defer os.RemoveAll(temp)
+	kit, copies, index := filepath.Join(temp, "kit"), s.copies(), map[string]string{}
+	for _, entry := range entries {
+		if err := entry.linkOrWrite(ctx, filepath.Join(kit, entry.name), copies[entry.contentKey()]); err != nil {
 			return err
 		}
-		e.sum = sumOf(data)
+		index[entry.contentKey()] = entry.name
 	}
-	if settled {
-		s.seen[stamp] = e.sum
-	}
-	return nil
-}
-
-// intact reports whether a kit still has all its files, which a power cut or an edit by hand may have changed.
-func intact(dir string, entries []entry) bool {
-	return !slices.ContainsFunc(entries, func(e entry) bool {
-		info, err := os.Lstat(filepath.Join(dir, e.name))
-		return err != nil || info.Mode().Perm() != e.mode() || !info.IsDir() && info.Size() != e.sum.Size
-	})
-}
-
-func (s *kitStore) build(dir string, entries []entry) error {
-	temp, err := os.MkdirTemp(s.dir, tempPrefix)
-	if err != nil {
+	if err := writeJSON(filepath.Join(kit, indexFile), index); err != nil {
 		return err
 	}
-	defer os.RemoveAll(temp)
-	kit := filepath.Join(temp, "kit")
-	for _, entry := range entries {
-		if err := entry.write(filepath.Join(kit, entry.name)); err != nil {
-			return err
-		}
-	}
-	// Another load may have made the same kit in the meantime.
-	if os.Rename(kit, dir) == nil || intact(dir, entries) {
-		return nil
-	}
-	if err := os.Rename(dir, filepath.Join(temp, "damaged")); err != nil {
+	if err := os.Rename(dir, filepath.Join(temp, "damaged")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return os.Rename(kit, dir)
 }
 
-func (e entry) write(target string) error {
+// contentKey is the same for entries that can share one file.
+func (e entry) contentKey() string { return fmt.Sprintf("%s %o", e.sum.Hash, e.mode()) }
+
+// copies returns the paths of the files that the kits have, by [entry.contentKey].
+func (s kitStore) copies() map[string]string {
+	paths := map[string]string{}
+	kits, _ := os.ReadDir(s.dir) // what is not found is copied again
+	for _, kit := range kits {
+		for key, name := range readJSON[string](filepath.Join(s.dir, kit.Name(), indexFile)) {
+			paths[key] = filepath.Join(s.dir, kit.Name(), name)
+		}
+	}
+	return paths
+}
+
+// linkOrWrite reads the original only if an earlier copy is missing, damaged or cannot be linked to.
+func (e entry) linkOrWrite(ctx context.Context, target, earlier string) error {
 	if e.info.IsDir() {
 		return makeFolder(target)
-	}
-	data, err := e.content()
-	if err != nil {
-		return err
-	}
-	if sumOf(data) != e.sum {
-		return fmt.Errorf("%s changed while it was read; try again", e.path)
 	}
 	if err := makeFolder(filepath.Dir(target)); err != nil {
 		return err
 	}
-	if err := os.WriteFile(target, data, e.mode()); err != nil {
-		return err
+	if e.matches(earlier) && os.Link(earlier, target) == nil {
+		return ctx.Err()
 	}
-	return os.Chmod(target, e.mode())
+	return e.write(ctx, target)
 }
 
 // makeFolder makes a folder and its parents readable for a job's user, whatever the umask.
@@ -185,7 +121,24 @@ func makeFolder(dir string) error {
 	return os.Chmod(dir, 0o755)
 }
 
+// readJSON returns nil for a file that is lost or damaged. These files only save work.
+func readJSON[V sum | string](path string) (values map[string]V) {
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &values) != nil {
+		return nil
+	}
+	return values
+}
+
+func writeJSON[V sum | string](path string, values map[string]V) error {
+	data, err := json.Marshal(values)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
+
 // Prune removes the kits that neither this configuration nor inUse names.
+// It must not run during a [Load] into the same data directory.
 func (c *Config) Prune(dataDir string, inUse ...*contest.Kit) error {
 	keep := map[string]bool{sumsFile: true}
 	for _, entry := range c.Contests {
@@ -202,7 +155,7 @@ func (c *Config) Prune(dataDir string, inUse ...*contest.Kit) error {
 		return nil
 	}
 	for _, kit := range kits {
-		if !keep[kit.Name()] && !beingBuilt(kit) {
+		if !keep[kit.Name()] {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, kit.Name())))
 		}
 	}
@@ -210,9 +163,4 @@ func (c *Config) Prune(dataDir string, inUse ...*contest.Kit) error {
 		return fmt.Errorf("remove old kits: %w", err)
 	}
 	return nil
-}
-
-func beingBuilt(kit fs.DirEntry) bool {
-	info, err := kit.Info()
-	return err == nil && strings.HasPrefix(kit.Name(), tempPrefix) && time.Since(info.ModTime()) < time.Hour
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -14,6 +15,7 @@ import (
 
 	"flavium/app/config"
 	"flavium/app/contest"
+	"flavium/app/export"
 )
 
 func TestAKotlinDeploymentKeepsItsRevision(t *testing.T) {
@@ -33,12 +35,12 @@ func TestAKotlinDeploymentKeepsItsRevision(t *testing.T) {
 		"flavium": script, "nohup.out": "started", "server.log": "", "server.log.1": "", "said.txt": "", "state/flavium.db": "",
 		"config.yaml~": "", ".config.yaml.swp": "", "__pycache__/x.pyc": "", "flavium-data/key": "",
 	})
-	again, err := config.Load(s.path("config.yaml"), config.Options{DataDir: s.path("state"), Hidden: []string{s.path("said.txt")}})
+	again, err := config.Load(s.Context(), s.path("config.yaml"), config.Options{DataDir: s.path("state"), Hidden: []string{s.path("said.txt")}})
 	must(t, err)
 	equal(t, "kit after a restart", again.Contests[0].Kit, first)
 
 	// "flavium check" has a data directory of its own, and still must not copy the server's.
-	checked, err := config.Load(s.path("config.yaml"), config.Options{DataDir: t.TempDir(), Hidden: []string{s.path("said.txt")}})
+	checked, err := config.Load(s.Context(), s.path("config.yaml"), config.Options{DataDir: t.TempDir(), Hidden: []string{s.path("said.txt")}})
 	must(t, err)
 	equal(t, "digest in a check", checked.Contests[0].Kit.Digest, first.Digest)
 }
@@ -175,6 +177,49 @@ func TestKitsAreReusedMendedAndPruned(t *testing.T) {
 	equal(t, "kits left", left, slices.Sorted(slices.Values([]string{inUse.Dir, current.Contests[0].Kit.Dir})))
 }
 
+func TestUnchangedFilesAreNotCopiedAgain(t *testing.T) {
+	s := newSite(t, files{"in/2.in": "two\r\n", "in/2.ans": "2", "tool": script, "data": "old"})
+	stat := func(kit *contest.Kit, name string) fs.FileInfo {
+		info, err := os.Stat(filepath.Join(kit.Dir, name))
+		must(t, err)
+		return info
+	}
+	before := s.contest("instances: in").Kit
+	must(t, os.Truncate(filepath.Join(before.Dir, before.Instances[0].Answer), 0))
+	must(t, os.Chmod(s.path("tool"), 0o600))
+	s.write(files{"in/1.in": "one", "in/1.ans": "1", "data": "new"})
+	loaded := s.load(oneContest("instances: in"))
+	after := loaded.Contests[0].Kit
+	equal(t, "an instance with a new number is shared", os.SameFile(stat(before, before.Instances[0].Input), stat(after, after.Instances[1].Input)), true)
+	equal(t, "a file with a new mode", []fs.FileMode{stat(before, "reset/tool").Mode(), stat(after, "reset/tool").Mode()}, []fs.FileMode{0o755, 0o644})
+	equal(t, "an edited file", []string{read(t, before, "reset/data"), read(t, after, "reset/data")}, []string{"old", "new"})
+	must(t, loaded.Prune(s.path("state")))
+	equal(t, "a shared file once the old kit is gone", read(t, after, after.Instances[1].Input), "two\n")
+	equal(t, "a file whose old copy was damaged", read(t, after, after.Instances[1].Answer), "2")
+}
+
+func TestLargeInstancesAreStreamed(t *testing.T) {
+	const size = 32 << 20
+	s := newSite(t, files{"in/sample/1.in": strings.Repeat("1 2 3 4\n", size/8), "in/sample/1.ans": strings.Repeat("\x00", size)})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := export.SamplesFile(s.contest("instances: in").Kit)
+	runtime.ReadMemStats(&after)
+	must(t, err)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > size/4 {
+		t.Errorf("loading and packing allocated %d bytes", allocated)
+	}
+}
+
+func TestAReadOnlyLoadKnowsTheRevisionAndWritesNothing(t *testing.T) {
+	s := newSite(t, files{"config.yaml": oneContest()})
+	loaded, err := config.Load(t.Context(), s.path("config.yaml"), config.Options{DataDir: s.path("state"), ReadOnly: true})
+	must(t, err)
+	_, err = os.Stat(s.path("state"))
+	equal(t, "the data directory is missing", os.IsNotExist(err), true)
+	equal(t, "revision", loaded.Contests[0].Kit.Revision, s.contest().Kit.Revision)
+}
+
 func TestAnEditThatKeepsSizeAndDateIsNoticed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, files{"data": "1"})
@@ -212,7 +257,7 @@ func BenchmarkLoadUnchanged(b *testing.B) {
 	}
 	time.Sleep(2100 * time.Millisecond) // only the sums of files this old are remembered
 	load := func() {
-		_, err := config.Load(s.path("config.yaml"), config.Options{DataDir: s.path("state")})
+		_, err := config.Load(s.Context(), s.path("config.yaml"), config.Options{DataDir: s.path("state")})
 		must(b, err)
 	}
 	load()

@@ -75,7 +75,7 @@ func oneContest(lines ...string) string {
 
 func (s site) try(yaml string) (*config.Config, error) {
 	s.write(files{"config.yaml": yaml})
-	return config.Load(s.path("config.yaml"), config.Options{DataDir: s.path("state")})
+	return config.Load(s.Context(), s.path("config.yaml"), config.Options{DataDir: s.path("state")})
 }
 
 func (s site) load(yaml string) *config.Config {

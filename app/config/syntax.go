@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -16,8 +15,6 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"flavium/app/contest"
 )
@@ -108,9 +105,7 @@ var indentAndKey = regexp.MustCompile(`^[ \x{a0}-]*(\w+:[ \x{a0}]*)?`)
 // cleanLines undoes what editors add: a byte order mark, their kind of line end,
 // trailing blanks, and the no-break spaces of text copied from a web page.
 func cleanLines(data []byte) []string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes become U+FFFD
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	lines := strings.Split(strings.ReplaceAll(string(text), "\r", "\n"), "\n")
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(contest.DecodeText(data)), "\n")
 	for i, line := range lines {
 		line = strings.TrimRight(line, " \t\u00a0")
 		lead := indentAndKey.FindString(line)

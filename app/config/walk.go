@@ -17,7 +17,7 @@ type allowance struct {
 	size  contest.Bytes
 }
 
-// maxFile bounds any one file, which is read whole.
+// maxFile bounds any one file.
 const maxFile = contest.GiB
 
 // found is a file, or a folder, met on a walk.

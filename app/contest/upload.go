@@ -19,7 +19,7 @@ func (k *Kit) CheckUpload(content []byte) error {
 	if size := Bytes(len(content)); size > k.Limits.Upload {
 		return TooLargeUpload(k.Limits.Upload)
 	}
-	text := bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF")))
+	text := bytes.TrimSpace(bytes.TrimPrefix(content, []byte(BOM)))
 	if len(text) == 0 {
 		return Invalid.Refuse("upload_empty", "Your file is empty. Save it in your editor, then upload it again.")
 	}
@@ -38,7 +38,7 @@ func (k *Kit) CheckUpload(content []byte) error {
 		return Invalid.Refuse(code, "This is a ZIP or another archive. Unpack it and upload the source file, %s.", name)
 	case starts("%PDF-", `{\rtf`):
 		return Invalid.Refuse(code, "This is a PDF or RTF document. Upload the plain source file, %s.", name)
-	case starts("\xff\xfe", "\xfe\xff"):
+	case IsUTF16(content):
 		return Invalid.Refuse(code, "Your file is saved as UTF-16, which compilers cannot read. Save it as UTF-8 and upload it again.")
 	case suffix != ".json" && isNotebook(text):
 		return Invalid.Refuse(code, "This is a Jupyter notebook. Export its code as a script, from the File menu or with “jupyter nbconvert --to script”, and upload that as %s.", name)

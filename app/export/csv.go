@@ -84,7 +84,7 @@ func (t *table) add(cells ...cell) {
 func (t *table) write(w io.Writer) error {
 	t.rows.Flush()
 	if bytes.ContainsFunc(t.content.Bytes(), func(r rune) bool { return r > unicode.MaxASCII }) {
-		if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		if _, err := io.WriteString(w, contest.BOM); err != nil {
 			return err
 		}
 	}

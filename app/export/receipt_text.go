@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"flavium/app/contest"
 )
 
 // These undo what is left of quoted-printable in a text that has lost its mail's
@@ -27,14 +27,13 @@ var (
 
 // invisible evens out what editors add and nobody sees. U+FFFD is the no-break
 // space of an older code page, and a backslash ends a line of rich text.
-var invisible = strings.NewReplacer("\r", "\n", "\uFFFD", " ", "\\\n", "\n", "\uFEFF", "", "\u200B", "", "\u00AD", "")
+var invisible = strings.NewReplacer("\r", "\n", "\uFFFD", " ", "\\\n", "\n", contest.BOM, "", "\u200B", "", "\u00AD", "")
 
 var markup = regexp.MustCompile(`<(?i:\?xml|html|div|pre|span|br|p)[\s/>]`)
 
 // words returns what a person reads in a file, with single spaces and no marks of quoting.
 func words(content []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot read
-	text := escapedSpaces.Replace(softBreaks.Replace(string(decoded)))
+	text := escapedSpaces.Replace(softBreaks.Replace(contest.DecodeText(content)))
 	if markup.MatchString(text) {
 		text = withoutTags(text)
 	}

@@ -1,7 +1,7 @@
 package web
 
 import (
-	"bytes"
+	"io"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -29,14 +29,12 @@ func (s *server) sampleArchive(c *fiber.Ctx) error {
 	if len(task.Kit.Samples()) == 0 {
 		return fiber.ErrNotFound
 	}
-	archive, err := s.samples.slot(task.ID).get(task.Kit.Digest, func(*[]byte) (*[]byte, error) {
-		var zip bytes.Buffer
-		err := export.Samples(&zip, task.Kit)
-		return new(zip.Bytes()), err
+	archive, err := s.samples.slot(task.ID).get(task.Kit.Digest, func(*io.SectionReader) (*io.SectionReader, error) {
+		return export.SamplesFile(task.Kit)
 	})
 	if err != nil {
 		return err
 	}
 	c.Attachment(task.ID + "-samples.zip")
-	return c.Send(*archive)
+	return c.SendStream(io.NewSectionReader(archive, 0, archive.Size()), int(archive.Size()))
 }

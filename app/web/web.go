@@ -4,6 +4,7 @@ package web
 
 import (
 	"errors"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -28,7 +29,7 @@ type server struct {
 	owners       cache[ownerKey, *contest.Contest, owner]
 	languages    cache[string, struct{}, components.Language]
 	teasers      cache[components.Viewer, string, fragment]
-	samples      cache[string, string, []byte]
+	samples      cache[string, string, io.SectionReader]
 }
 
 // New returns the arena's whole HTTP side, ready to listen.

@@ -36,7 +36,7 @@ func Run(ctx context.Context, box *sandbox.Sandbox, configFile string, reporter 
 
 	reporter.Progress(0, "Loading "+configFile)
 	r := &configCheck{sandbox: box, runner: runner.New(box), reporter: reporter}
-	err = r.load(configFile, temp)
+	err = r.load(ctx, configFile, temp)
 	if faults, ok := errors.AsType[config.Faults](err); ok {
 		reporter.Section("Configuration")
 		for _, f := range faults {
@@ -51,12 +51,12 @@ func Run(ctx context.Context, box *sandbox.Sandbox, configFile string, reporter 
 }
 
 // load puts the kits and the stand-in scripts into a temporary directory.
-func (r *configCheck) load(configFile, temp string) error {
+func (r *configCheck) load(ctx context.Context, configFile, temp string) error {
 	temp, err := filepath.Abs(temp)
 	if err != nil {
 		return err
 	}
-	r.config, err = config.Load(configFile, config.Options{
+	r.config, err = config.Load(ctx, configFile, config.Options{
 		DataDir: filepath.Join(temp, "data"),
 		Hidden:  []string{filepath.Join(filepath.Dir(configFile), defaultDataDir)},
 	})

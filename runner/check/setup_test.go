@@ -119,7 +119,7 @@ func checkContests(t *testing.T, configFile string) findings {
 	t.Helper()
 	var found findings
 	r := &configCheck{sandbox: box, runner: runner.New(box), reporter: &found}
-	if err := r.load(configFile, t.TempDir()); err != nil {
+	if err := r.load(t.Context(), configFile, t.TempDir()); err != nil {
 		t.Fatal(err)
 	}
 	if err := r.perform(t.Context(), r.planContests()); err != nil {

@@ -25,7 +25,7 @@ type course struct {
 
 // seed stores three weeks of made-up results for the folder's first contest, which running them would take hours to do.
 func seed(b *testing.B, folder *rig.Folder, size course) {
-	loaded, err := config.Load(folder.Config(), config.Options{DataDir: folder.Data})
+	loaded, err := config.Load(b.Context(), folder.Config(), config.Options{DataDir: folder.Data})
 	rig.Must(b, err)
 	c, random, start := loaded.Contests[0], rand.New(rand.NewPCG(uint64(time.Now().Unix()), 0)), time.Now().Add(-21*24*time.Hour)
 	s, err := store.Open(b.Context(), folder.Data)

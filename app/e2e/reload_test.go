@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"flavium/app/e2e/rig"
+)
+
+// kitsOf lists all that is among a folder's kits, finished or not.
+func kitsOf(t *testing.T, folder *rig.Folder) (names []string) {
+	entries, err := os.ReadDir(filepath.Join(folder.Data, "kits"))
+	rig.Must(t, err)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func TestStoppingInAReloadLeavesNoHalfKit(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Shell("sat"))
+	server := folder.Serve()
+	for i := range 2 {
+		name := fmt.Sprint("scripts/large", i)
+		rig.Must(t, os.Truncate(filepath.Join(folder.Write(name, name).Dir, name), 100<<20))
+	}
+	rig.Must(t, server.Command.Process.Signal(syscall.SIGHUP))
+	rig.Eventually(t, "the copying has begun", func() bool {
+		return len(kitsOf(t, folder)) > 1 || strings.Contains(server.Log(), "was reloaded")
+	})
+	rig.Must(t, server.End(syscall.SIGTERM))
+	rig.Equal(t, "kits", len(kitsOf(t, folder)), 1)
+	rig.Lacks(t, server.Log(), "ERROR")
+}
+
+func TestAHangupWhileStartingIsAReload(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Shell("sat", "title: First"))
+	first := readPage(t, folder.Config())
+	edited := folder.Write("edited.yaml", strings.Replace(first, "First", "Second", 1)).Dir + "/edited.yaml"
+	// The server waits in its first load until the pipe is written to.
+	rig.Must(t, os.Remove(folder.Config()))
+	rig.Must(t, syscall.Mkfifo(folder.Config(), 0o600))
+	command := folder.ServeCommand()
+	server := &rig.Process{}
+	command.Stdout, command.Stderr = server, server
+	rig.Must(t, command.Start())
+	defer func() { rig.Must(t, errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait())) }()
+	var pipe *os.File
+	rig.Eventually(t, "the server reads its configuration", func() bool {
+		pipe, _ = os.OpenFile(folder.Config(), os.O_WRONLY|syscall.O_NONBLOCK, 0) // it fails while nobody reads
+		return pipe != nil
+	})
+	rig.Must(t, errors.Join(os.Rename(edited, folder.Config()), command.Process.Signal(syscall.SIGHUP)))
+	_, err := pipe.WriteString(first)
+	rig.Must(t, errors.Join(err, pipe.Close()))
+	rig.Eventually(t, "it has reloaded", func() bool { return strings.Contains(server.Log(), "was reloaded") })
+	rig.NewClient(t, "http://"+rig.Between(server.Log(), "listening on ", ". ")).Get("/sat/").Is(http.StatusOK, "Second")
+}
