@@ -32,16 +32,27 @@ func TestTheShippedConfiguration(t *testing.T) {
 			before := readFile(t, dir, "ada.env") + readFile(t, dir, "broker.pem")
 			setUp(t, dir, "ada", "bob")
 			rig.Equal(t, "a worker's files after adding another", readFile(t, dir, "ada.env")+readFile(t, dir, "broker.pem"), before)
-			address := start(t, dir)
-			as := func(user string) remote.Broker {
-				u := rig.Between(readFile(t, dir, user+".env"), "FLAVIUM_NATS=", "\n")
-				return remote.Broker{URL: strings.Replace(u, "127.0.0.1:4222", address, 1), CA: filepath.Join(dir, "broker.pem")}
-			}
+			as := usersOf(t, dir, start(t, dir))
 			workOn(t, as)
 			checkPermissions(t, as)
 			checkRefusals(t, as("ada"))
 		})
 	}
+}
+
+// usersOf returns how each user that setup.sh wrote into a directory reaches the broker at an address.
+func usersOf(t *testing.T, dir, address string) func(user string) remote.Broker {
+	return func(user string) remote.Broker {
+		u := rig.Between(readFile(t, dir, user+".env"), "FLAVIUM_NATS=", "\n")
+		return remote.Broker{URL: strings.Replace(u, "127.0.0.1:4222", address, 1), CA: filepath.Join(dir, "broker.pem")}
+	}
+}
+
+func startShipped(t *testing.T, workers ...string) func(user string) remote.Broker {
+	need.Program(t, "openssl")
+	dir := t.TempDir()
+	setUp(t, dir, workers...)
+	return usersOf(t, dir, startConfigured(t, dir))
 }
 
 func readFile(t *testing.T, dir, name string) string {
@@ -117,10 +128,11 @@ func checkPermissions(t *testing.T, as func(string) remote.Broker) {
 		{"ada", "read another's output", subscribe("flavium.report.bob"), false},
 		{"ada", "read another's inbox", subscribe("flavium.inbox.bob.>"), false},
 		{"ada", "read another's upload", publish("$JS.API.CONSUMER.CREATE.OBJ_flavium-job-bob.x"), false},
+		{"ada", "fetch another's upload", publish("$JS.API.DIRECT.GET.OBJ_flavium-job-bob.$O.flavium-job-bob.job.0"), false},
 		{"ada", "take another's order", publish("$JS.API.CONSUMER.MSG.NEXT.flavium-orders.bob"), false},
 		{"ada", "stop another", publish("flavium.stop.bob"), false},
 		{"ada", "give an order", publish("flavium.order.bob"), false},
-		{"ada", "change a kit", publish("$O.flavium-kits.C.x"), false},
+		{"ada", "change a kit", publish("$O.flavium-kits.x.0"), false},
 		{"ada", "delete a stream", publish("$JS.API.STREAM.DELETE.flavium-orders"), false},
 		{"server", "report a result", publish("flavium.report.ada"), false},
 	} {

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -26,7 +27,7 @@ type peer struct {
 	*session
 	name, process string
 	dismiss       context.CancelCauseFunc
-	bucket        jetstream.ObjectStore
+	bucket        *bucket
 
 	// These are under the session's lock.
 	seen time.Time
@@ -88,7 +89,7 @@ func (p *peer) handOver(ctx context.Context, key string, job contest.Job) (consu
 	if err := p.kits.put(ctx, job.Kit, kits); err != nil {
 		return nil, err
 	}
-	if _, err := p.bucket.PutBytes(ctx, jobObject, encode(parcel{Key: key, Job: job, Kits: kits})); err != nil {
+	if err := p.bucket.put(ctx, jobFile, bytes.NewReader(encode(parcel{Key: key, Job: job, Kits: kits}))); err != nil {
 		return nil, err
 	}
 	// Each order has a new consumer, so that no pull that was left waiting can get it.
@@ -149,7 +150,7 @@ func (p *peer) recall(ctx context.Context, d *dispatch) {
 	defer cancel()
 	_ = p.Publish(stopSubject(p.name), []byte(d.key))
 	if p.bucket != nil {
-		_ = p.bucket.Delete(ctx, jobObject)
+		_ = p.bucket.remove(ctx, jobFile)
 	}
 	p.clearOrders(ctx)
 }

@@ -4,7 +4,7 @@
 // NATS's service discovery and lets the arena work with each, so a job leaves the
 // database only when a worker is free for it. Then:
 //
-//  1. The fleet puts the kit and the job into object stores, and an order into a
+//  1. The fleet puts the kit and the job into buckets, and an order into a
 //     work queue, for which it makes a consumer that only this worker may read.
 //  2. It calls the [Worker], which pulls the order and from then on marks it as in
 //     progress. That is the lease, and the broker keeps it.

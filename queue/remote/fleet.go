@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -132,7 +133,7 @@ func (s *session) run(ctx context.Context) (err error) {
 	for subject, handle := range map[string]nats.MsgHandler{
 		serverSubject:      func(m *nats.Msg) { _ = m.Respond(nil) },
 		reportSubject("*"): s.route,
-		inbox: func(m *nats.Msg) {
+		inbox + ".*": func(m *nats.Msg) {
 			select {
 			case answers <- m:
 			default: // it is asked again
@@ -170,13 +171,6 @@ func (s *session) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *session) freshBucket(ctx context.Context, name string, life time.Duration) (jetstream.ObjectStore, error) {
-	if err := s.js.DeleteObjectStore(ctx, name); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
-		return nil, err
-	}
-	return s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Storage: jetstream.MemoryStorage, TTL: life})
-}
-
 // discover asks at each beat which workers there are.
 func (s *session) discover(ctx context.Context, inbox string, answers <-chan *nats.Msg) error {
 	everyone, err := micro.ControlSubject(micro.PingVerb, service, "")
@@ -197,7 +191,8 @@ func (s *session) discover(ctx context.Context, inbox string, answers <-chan *na
 				s.meet(ctx, ping)
 			}
 		case <-next.C:
-			if s.PublishRequest(everyone, inbox, nil) != nil {
+			// A worker may answer each reply subject only once, and may find several pings waiting.
+			if s.PublishRequest(everyone, inbox+"."+rand.Text(), nil) != nil {
 				return errBrokerLost
 			}
 			s.forgetSilent()

@@ -10,16 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 
 	"flavium/app/contest"
 )
 
 // brokerKits keeps the kits in force in the broker, each as a tar archive named by its digest.
 type brokerKits struct {
-	bucket  jetstream.ObjectStore
+	bucket  *bucket
 	turn    chan struct{} // a lock on digests that a cancelled job can stop waiting for
 	digests []string
 }
@@ -33,7 +30,7 @@ func (b *brokerKits) put(ctx context.Context, kit *contest.Kit, keep []string) e
 		return ctx.Err()
 	}
 	b.digests = slices.DeleteFunc(b.digests, func(digest string) bool {
-		return !slices.Contains(keep, digest) && b.bucket.Delete(ctx, digest) == nil
+		return !slices.Contains(keep, digest) && b.bucket.remove(ctx, digest) == nil
 	})
 	if slices.Contains(b.digests, kit.Digest) {
 		return nil
@@ -44,52 +41,11 @@ func (b *brokerKits) put(ctx context.Context, kit *contest.Kit, keep []string) e
 		packer := tar.NewWriter(into)
 		into.CloseWithError(errors.Join(packer.AddFS(os.DirFS(kit.Dir)), packer.Close()))
 	}()
-	// An upload that was cut off would leave its chunks behind, so it does not end with the job.
-	if _, err := b.bucket.Put(context.WithoutCancel(ctx), jetstream.ObjectMeta{Name: kit.Digest}, filling{archive}); err != nil {
-		return err
+	if err := b.bucket.put(ctx, kit.Digest, archive); err != nil {
+		return errors.Join(err, b.bucket.remove(context.WithoutCancel(ctx), kit.Digest))
 	}
 	b.digests = append(b.digests, kit.Digest)
 	return nil
-}
-
-// filling reads whole buffers. The object store makes a message of each read, and tar writes in scraps.
-type filling struct{ io.Reader }
-
-func (f filling) Read(buffer []byte) (int, error) {
-	n, err := io.ReadFull(f.Reader, buffer)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
-	}
-	return n, err
-}
-
-// longestDownload replaces the object store's own limit of a few seconds.
-const longestDownload = 30 * time.Minute
-
-// download reads an object. Unlike the object store's own reader, this one ends with its context.
-func (l link) download(ctx context.Context, bucket, name string, read func(io.Reader) error) error {
-	objects, err := l.js.ObjectStore(ctx, bucket)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, longestDownload)
-	defer cancel()
-	object, err := objects.Get(ctx, name)
-	if err != nil {
-		return err
-	}
-	content, into := io.Pipe()
-	context.AfterFunc(ctx, func() { into.CloseWithError(ctx.Err()) })
-	go func() {
-		defer object.Close()
-		_, err := io.Copy(into, object)
-		into.CloseWithError(err)
-	}()
-	if err := read(content); err != nil {
-		return err
-	}
-	_, err = io.Copy(io.Discard, content) // the digest is checked at the end
-	return err
 }
 
 // fetchKit puts a kit into the cache unless it is there, and points it at its directory.
@@ -117,7 +73,11 @@ func (w *Worker) fetchKit(ctx context.Context, kit *contest.Kit, keep []string) 
 		return err
 	}
 	defer os.RemoveAll(partial)
-	if err := w.download(ctx, kitBucket, kit.Digest, func(archive io.Reader) error { return unpack(archive, partial) }); err != nil {
+	archive, err := w.download(ctx, kitBucket, kit.Digest)
+	if err != nil {
+		return err
+	}
+	if err := unpack(archive, partial); err != nil {
 		return err
 	}
 	return os.Rename(partial, kit.Dir)

@@ -14,7 +14,7 @@ const (
 	service       = "flavium-worker"
 	orderStream   = "flavium-orders" // a consumer is named as its worker is
 	kitBucket     = "flavium-kits"
-	jobObject     = "job"
+	jobFile       = "job"
 	serverSubject = "flavium.server"
 )
 

@@ -171,14 +171,7 @@ func (w *Worker) pull(ctx context.Context, key string) (jetstream.Msg, order, er
 
 // carryOut returns an error if the job should be tried again.
 func (w *Worker) carryOut(ctx context.Context, o order, r *reporter) (contest.Result, error) {
-	var p parcel
-	err := w.download(ctx, jobBucket(w.options.Name), jobObject, func(content io.Reader) error {
-		data, err := io.ReadAll(content)
-		if err == nil {
-			p, err = decode[parcel](data)
-		}
-		return err
-	})
+	p, err := w.fetchJob(ctx)
 	if err == nil && p.Key != o.Key {
 		err = errors.New("the job was not the one ordered")
 	}
@@ -199,6 +192,18 @@ func (w *Worker) carryOut(ctx context.Context, o order, r *reporter) (contest.Re
 		err = errors.New("the worker was stopped")
 	}
 	return result, err
+}
+
+func (w *Worker) fetchJob(ctx context.Context) (parcel, error) {
+	content, err := w.download(ctx, jobBucket(w.options.Name), jobFile)
+	if err != nil {
+		return parcel{}, err
+	}
+	data, err := io.ReadAll(content)
+	if err != nil {
+		return parcel{}, err
+	}
+	return decode[parcel](data)
 }
 
 func checkMounts(kit *contest.Kit) error {

@@ -50,12 +50,9 @@ password() {
 	echo "$secret"
 }
 
-# reads BUCKET lists what it takes to read an object store.
+# reads BUCKET lists what it takes to read a stream of files.
 reads() {
-	for subject in STREAM.INFO.OBJ_"$1" "DIRECT.GET.OBJ_$1.>" "CONSUMER.CREATE.OBJ_$1.>" "CONSUMER.DELETE.OBJ_$1.*"; do
-		echo "      \"\$JS.API.$subject\""
-	done
-	echo "      \"\$JS.FC.OBJ_$1.>\""
+	echo "      \"\$JS.API.STREAM.INFO.OBJ_$1\", \"\$JS.API.DIRECT.GET.OBJ_$1.>\""
 }
 
 {
