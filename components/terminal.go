@@ -2,10 +2,14 @@ package components
 
 import (
 	"bytes"
+	"image/color"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/ansi/parser"
 )
 
 // pen is how text is drawn. A colour is 0 for the default, or one of the eight ANSI colours plus 1.
@@ -29,28 +33,30 @@ func (p *pen) line(out *markup, text []byte) {
 		return
 	}
 	var cells []cell
+	var sequence ansi.Parser
+	sequence.SetParamsSize(parser.MaxParamsSize)
 	column := 0
 	for len(text) > 0 {
 		char, size := utf8.DecodeRune(text)
+		if char == ansi.ESC {
+			_, _, size, _ = ansi.DecodeSequence(text, ansi.NormalState, &sequence)
+		}
+		isCommand := ansi.HasCsiPrefix(text[:size])
 		text = text[size:]
 		switch {
 		case char == '\r':
 			column = 0
 		case char == '\b':
 			column = max(column-1, 0)
-		case char == '\x1b':
-			var parameters string
-			var command byte
-			parameters, command, text = escape(text)
-			switch {
-			case command == 'm':
-				p.set(parameters)
-			case command == 'G':
-				to, _ := strconv.Atoi(parameters)
-				column = min(max(to, 1)-1, len(cells))
-			case command == 'K' && parameters == "2":
+		case char == ansi.ESC && isCommand:
+			switch first, _ := sequence.Param(0, 0); {
+			case sequence.Command() == 'm':
+				p.set(sequence.Params())
+			case sequence.Command() == 'G':
+				column = min(max(first, 1)-1, len(cells))
+			case sequence.Command() == 'K' && first == 2:
 				cells, column = cells[:0], 0
-			case command == 'K' && parameters != "1":
+			case sequence.Command() == 'K' && first == 0:
 				cells = cells[:column]
 			}
 		case char != 0 && isControl(char):
@@ -76,40 +82,14 @@ func (p *pen) line(out *markup, text []byte) {
 
 func isControl(char rune) bool { return char != '\t' && unicode.IsControl(char) }
 
-// escape reads what follows an ESC. The command is 0 unless it is a whole control sequence.
-func escape(text []byte) (parameters string, command byte, rest []byte) {
-	between := func(low, high rune) func(rune) bool { return func(r rune) bool { return r >= low && r <= high } }
-	switch {
-	case len(text) == 0:
-		return "", 0, nil
-	case text[0] == '[':
-		rest = bytes.TrimLeftFunc(text[1:], between(0x20, 0x3f))
-		if len(rest) == 0 || !between(0x40, 0x7e)(rune(rest[0])) {
-			return "", 0, rest
-		}
-		return string(text[1 : len(text)-len(rest)]), rest[0], rest[1:]
-	case text[0] == ']': // a title or link, up to a bell or the next escape
-		if end := bytes.IndexAny(text, "\a\x1b"); end >= 0 {
-			return "", 0, text[end:]
-		}
-		return "", 0, nil
-	default:
-		rest = bytes.TrimLeftFunc(text, between(0x20, 0x2f))
-		_, size := utf8.DecodeRune(rest)
-		return "", 0, rest[size:]
-	}
-}
-
 // set applies the parameters of a "select graphic rendition" sequence.
-func (p *pen) set(parameters string) {
-	var codes []int
-	for field := range strings.SplitSeq(strings.ReplaceAll(parameters, ":", ";"), ";") {
-		code, _ := strconv.Atoi(field) // an empty one means 0
-		codes = append(codes, code)
+func (p *pen) set(codes ansi.Params) {
+	if len(codes) == 0 {
+		*p = pen{}
 	}
-	for len(codes) > 0 {
-		code := codes[0]
-		codes = codes[1:]
+	for used := 0; len(codes) > 0; codes = codes[used:] {
+		code := codes[0].Param(0)
+		used = 1
 		switch {
 		case code == 0:
 			*p = pen{}
@@ -120,9 +100,9 @@ func (p *pen) set(parameters string) {
 		case code == 4 || code == 24:
 			p.underlined = code == 4
 		case code == 38:
-			p.foreground, codes = richColour(codes)
+			p.foreground, used = richColour(codes)
 		case code == 48:
-			p.background, codes = richColour(codes)
+			p.background, used = richColour(codes)
 		case code/10 == 3 || code/10 == 9:
 			p.foreground = basicColour(code % 10)
 		case code/10 == 4 || code/10 == 10:
@@ -139,28 +119,23 @@ func basicColour(number int) uint8 {
 }
 
 // richColour reads a colour out of 256 or of 16 million, and returns the nearest of the eight, which stay legible.
-func richColour(codes []int) (colour uint8, rest []int) {
-	nearest := func(red, green, blue int) uint8 {
-		number, half := 0, max(red, green, blue)/2
-		for bit, part := range []int{red, green, blue} {
-			if part > half {
-				number |= 1 << bit
-			}
+// A grey gives the default.
+func richColour(codes ansi.Params) (colour uint8, used int) {
+	var rich color.Color = color.Black
+	if used = ansi.ReadStyleColor(codes, &rich); used == 0 {
+		return 0, len(codes)
+	}
+	red, green, blue, _ := rich.RGBA()
+	if red == green && green == blue {
+		return 0, used
+	}
+	number, half := 0, max(red, green, blue)/2
+	for bit, part := range []uint32{red, green, blue} {
+		if part > half {
+			number |= 1 << bit
 		}
-		return basicColour(number)
 	}
-	switch {
-	case len(codes) >= 4 && codes[0] == 2:
-		return nearest(codes[1], codes[2], codes[3]), codes[4:]
-	case len(codes) < 2 || codes[0] != 5:
-		return 0, nil
-	case codes[1] >= 0 && codes[1] < 16:
-		return basicColour(codes[1] % 8), codes[2:]
-	case codes[1] >= 16 && codes[1] < 232:
-		return nearest((codes[1]-16)/36, (codes[1]-16)/6%6, (codes[1]-16)%6), codes[2:]
-	default:
-		return 0, codes[2:] // a grey
-	}
+	return basicColour(number), used
 }
 
 func (p pen) classes() string {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"flavium/runner/check"
 )
 
@@ -43,13 +45,13 @@ func (p *checkPrinter) Progress(share float64, activity string) {
 	}
 	const cells = 20
 	full := int(share * cells)
-	line := []rune(fmt.Sprintf("%s%s %2.0f %% %s", strings.Repeat("█", full), strings.Repeat("░", cells-full), 100*share, printable(activity)))
-	bar := string(line[:min(len(line), p.barWidth-1)])
+	line := fmt.Sprintf("%s%s %2.0f %% %s", strings.Repeat("█", full), strings.Repeat("░", cells-full), 100*share, printable(activity))
+	bar := ansi.Truncate(line, p.barWidth-1, "")
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if bar != p.bar {
 		p.bar = bar
-		fmt.Fprint(p.console.Err, "\r", bar, "\x1b[K")
+		fmt.Fprint(p.console.Err, "\r", bar, ansi.EraseLineRight)
 	}
 }
 
@@ -58,25 +60,25 @@ func (p *checkPrinter) eraseBar() {
 	defer p.mu.Unlock()
 	if p.bar != "" {
 		p.bar = ""
-		fmt.Fprint(p.console.Err, "\r\x1b[K")
+		fmt.Fprint(p.console.Err, "\r", ansi.EraseLineRight)
 	}
 }
 
 const findingIndent = "           "
 
 func (p *checkPrinter) Finding(finding check.Finding) {
-	colour := "32"
+	style := ansi.NewStyle().ForegroundColor(ansi.Green)
 	switch finding.Severity {
 	case check.Fault:
 		p.faults++
-		colour = "1;31"
+		style = ansi.NewStyle().Bold().ForegroundColor(ansi.Red)
 	case check.Warning:
 		p.warnings++
-		colour = "33"
+		style = ansi.NewStyle().ForegroundColor(ansi.Yellow)
 	}
 	label := fmt.Sprintf("%-7s", finding.Severity)
 	if p.textWidth > 0 && os.Getenv("NO_COLOR") == "" {
-		label = "\x1b[" + colour + "m" + label + "\x1b[0m"
+		label = style.Styled(label)
 	}
 	lines := p.wrap(finding.Text)
 	for line := range strings.Lines(finding.Evidence) {
@@ -110,7 +112,7 @@ func printable(text string) string {
 			return ' '
 		}
 		return r
-	}, text)
+	}, ansi.Strip(text))
 }
 
 func (p *checkPrinter) conclude() {
