@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func mustPattern(t testing.TB, expression string) *pattern {
@@ -119,18 +120,25 @@ func FuzzReadScore(f *testing.F) {
 	})
 }
 
+// BenchmarkReadScoreIn64MiB reads the longest output that the default limit allows, and compares with the regexp alone.
 func BenchmarkReadScoreIn64MiB(b *testing.B) {
 	const line = "c restart 1832 learnt 99120 clauses, 14 decisions\n"
 	stdout := append(bytes.Repeat([]byte(line), 64<<20/len(line)), "Your score is 12.5\n7 points\nsuccess 3 %\n"...)
-	for _, expression := range []string{`Your score is (\d+\.\d*)`, `success (.*?) %`, `(\d+)\s+points`, `(?i)your score is (\S+)`, `(\d+\.\d+)`} {
+	for _, expression := range []string{
+		`Your score is (\d+\.\d*)`, `success (.*?) %`, `(?m)^success (\d+)`, `(\d+)\s+points`, `(?i)your score is (\S+)`, `(\d+\.\d+)`,
+	} {
 		b.Run(expression, func(b *testing.B) {
 			p := mustPattern(b, expression)
-			b.SetBytes(int64(len(stdout)))
+			start := time.Now()
+			p.FindAllSubmatch(stdout, -1)
+			alone := time.Since(start)
 			for b.Loop() {
 				if _, problem := readScore(b.Context(), p, stdout); !problem.IsZero() {
 					b.Fatal(problem)
 				}
 			}
+			b.ReportMetric(float64(alone.Milliseconds()), "ms/regexp-alone")
+			b.ReportMetric(float64(alone)*float64(b.N)/float64(b.Elapsed()), "times-as-fast")
 		})
 	}
 }

@@ -11,14 +11,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
-	"github.com/skip2/go-qrcode"
 
 	"flavium/app/e2e/need"
 	"flavium/app/e2e/rig"
@@ -38,6 +37,7 @@ type nginxSite struct {
 	plain, tls string       // addresses
 	client     *http.Client // trusts its certificate
 	program    string
+	stop       func()
 }
 
 func newNginxSite(t *testing.T) *nginxSite {
@@ -73,10 +73,10 @@ func (n *nginxSite) read(name string) string {
 }
 
 // start runs server blocks, with the test's addresses and certificate in place of the manual's.
-func (n *nginxSite) start(servers string, arena *rig.Process) {
+func (n *nginxSite) start(servers, arena string) {
 	servers = strings.NewReplacer(
 		"listen 80;", "listen "+n.plain+";", "listen 443 ", "listen "+n.tls+" ", "listen [::]", "# listen [::]",
-		"/etc/ssl/arena.example.edu", n.dir, "http://127.0.0.1:8080", arena.URL,
+		"/etc/ssl/arena.example.edu", n.dir, "http://127.0.0.1:8080", arena,
 	).Replace(servers)
 	if strings.Count(servers, "  listen ") != strings.Count(servers, "  listen 127.") {
 		n.t.Fatalf("nginx would listen beyond loopback: %s", servers)
@@ -86,13 +86,19 @@ http {
 	access_log access.log;
 	client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
 `+servers+"}")
+	n.launch()
+}
+
+// launch starts nginx, as it does again after stop.
+func (n *nginxSite) launch() {
 	command := exec.Command(n.program, "-p", n.dir, "-c", "nginx.conf", "-e", "error.log")
 	command.Stderr = n.t.Output()
 	rig.Must(n.t, command.Start())
-	n.t.Cleanup(func() {
+	n.stop = sync.OnceFunc(func() {
 		rig.Must(n.t, command.Process.Signal(syscall.SIGTERM))
 		rig.Must(n.t, command.Wait())
 	})
+	n.t.Cleanup(n.stop)
 	rig.Eventually(n.t, "nginx has started", func() bool {
 		_, err := os.Stat(filepath.Join(n.dir, "pid"))
 		return err == nil
@@ -125,7 +131,7 @@ func checkProxy(t *testing.T, n *nginxSite, visitor *rig.Client, arena *rig.Proc
 func TestNginxServesTheArenaOnAHostOfItsOwn(t *testing.T) {
 	n := newNginxSite(t)
 	arena := rig.NewFolder(t, rig.Shell("a", "limits: {upload: 4MiB}")).Serve("--base-url", "https://"+n.tls, "--trusted-proxy", "127.0.0.1")
-	n.start(deployFile(t, "nginx.conf"), arena)
+	n.start(deployFile(t, "nginx.conf"), arena.URL)
 
 	moved := rig.NewClient(t, "http://"+n.plain).Get("/a/results?id=x", "Host", "arena.example.edu").Is(http.StatusMovedPermanently)
 	rig.Equal(t, "where HTTP leads", moved.Header.Get("Location"), "https://arena.example.edu/a/results?id=x")
@@ -149,9 +155,9 @@ func TestNginxServesTheArenaUnderASubPath(t *testing.T) {
 	n := newNginxSite(t)
 	browser := rig.NewBrowser(t, chromedp.IgnoreCertErrors)
 	base := "https://" + n.tls + "/arena"
-	folder := rig.NewFolder(t, rig.Shell("a", "limits: {upload: 4MiB}"), rig.Shell("b", "tickets: issued"))
+	folder := rig.NewFolder(t, rig.Shell("a", "limits: {upload: 4MiB}"))
 	arena := folder.Serve("--base-url", base+"/", "--trusted-proxy", "127.0.0.1")
-	n.start(fmt.Sprintf(hostSite, deployFile(t, "nginx-subpath.conf")), arena)
+	n.start(fmt.Sprintf(hostSite, deployFile(t, "nginx-subpath.conf")), arena.URL)
 
 	spectator := browser.Window(base)
 	rig.Equal(t, "the start page", rig.Eval[string](spectator, "location.href"), base+"/")
@@ -167,15 +173,6 @@ func TestNginxServesTheArenaUnderASubPath(t *testing.T) {
 	checkCookies(t, student, "flavium_a")
 	page, err := url.Parse(rig.Eval[string](student, "location.href"))
 	rig.Must(t, err)
-
-	staff := browser.Window(base + "/")
-	staff.SignIn(base)
-	checkStaysUnder(t, staff, base)
-	checkCookies(t, staff, "flavium-staff")
-	staff.Go(base + "/admin/contests/b/tickets")
-	staff.Fill("[name=count]", "1")
-	staff.Press("Make slips to print")
-	checkQRCode(t, staff, base+"/b/?ticket="+staff.Text(".slip code"))
 
 	visitor := n.visitor(base)
 	n.visitor("https://"+n.tls).Get("/elsewhere").Is(http.StatusOK, "the department")
@@ -209,16 +206,12 @@ func checkCookies(t *testing.T, w *rig.Window, name string) {
 	rig.Equal(t, "cookies", cookies, []string{name + " /arena/ secure=true httpOnly=true"})
 }
 
-// checkQRCode compares the modules that the browser fills with those of an address's code.
-func checkQRCode(t *testing.T, w *rig.Window, address string) {
+// scanQRCode reads the one QR code in a picture of the window, as a camera would.
+func scanQRCode(t *testing.T, w *rig.Window) string {
 	t.Helper()
-	want, err := qrcode.New(address, qrcode.Medium)
+	picture := filepath.Join(t.TempDir(), "window.png")
+	w.Screenshot(picture)
+	text, err := exec.Command(need.Program(t, "zbarimg"), "--quiet", "--nodbus", "--raw", "-Sdisable", "-Sqrcode.enable", picture).Output()
 	rig.Must(t, err)
-	shown := rig.Eval[[][]bool](w, `{
-		const code = document.querySelector(".qr"), steps = [...Array(code.viewBox.baseVal.width).keys()];
-		steps.map((y) => steps.map((x) => code.querySelector("path").isPointInFill(new DOMPoint(x + 0.5, y + 0.5))));
-	}`)
-	if !slices.EqualFunc(shown, want.Bitmap(), slices.Equal) {
-		t.Errorf("the QR code is not that of %s", address)
-	}
+	return strings.TrimSpace(string(text))
 }

@@ -63,3 +63,27 @@ func TestAFinalRunsOnOneWorker(t *testing.T) {
 	rig.Eventually(t, "the second final has ended", func() bool { return final().State == "ended" })
 	rig.Equal(t, "the jobs of the others", jobsOfOthers(), [2]int{0, 4})
 }
+
+func TestAFinalOnAWorkerRanksByTheFinalsInstances(t *testing.T) {
+	t.Parallel()
+	b := startBroker(t)
+	folder := rig.NewFolder(t, rig.Instances("c", "checkScript: checker/check.sh", "finalInstances: final", "keepUploadsUntil: 2999-01-01", "timezone: UTC"))
+	folder.Write("checker/check.sh", "#!/bin/sh\ncat >\"$3/score.txt\"\nexit 42\n").Write("instances/1.in", "1\n").Write("final/1.in", "-1\n")
+	a := serve(t, folder, remote.Broker{URL: b.URL}, long)
+	startWorker(t, b.URL, "ada")
+	favourite := a.Judge("c", "read sign; echo $((50 + 20 * sign))")
+	outsider := a.Judge("c", "read sign; echo $((50 - 10 * sign))")
+	rig.Equal(t, "the contest's scores", a.Leaderboard("c").Scores(), []float64{70, 40})
+
+	a.Act("/contests/c/close")
+	a.Act("/contests/c/final")
+	rig.Eventually(t, "the final has ended", func() bool {
+		return rig.Decode[struct{ Final finalState }](a.Staff(http.MethodGet, "/contests/c/finale", "").Is(http.StatusOK)).Final.State == "ended"
+	})
+	rig.Equal(t, "the public scores before the end", a.Leaderboard("c").Scores(), []float64{70, 40})
+	a.Act("/contests/c/publish")
+	board := a.Leaderboard("c")
+	rig.Equal(t, "the final's scores", board.Scores(), []float64{60, 30})
+	rig.Equal(t, "its order", []string{board.Entries[0].Pseudonym, board.Entries[1].Pseudonym}, []string{outsider.Pseudonym, favourite.Pseudonym})
+	rig.Equal(t, "jobs on the server", readCrew(a.Client).member("server").Done, 0)
+}
