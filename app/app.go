@@ -22,6 +22,7 @@ import (
 	"flavium/app/store"
 	"flavium/app/view"
 	"flavium/app/web"
+	"flavium/queue/dispatch"
 	"flavium/queue/remote"
 	"flavium/runner"
 	"flavium/runner/sandbox"
@@ -150,13 +151,14 @@ func (s *Server) Run(ctx context.Context) error {
 	parts.Go(func() { s.reloadOnSignal(ctx) })
 	parts.Go(func() {
 		box := s.options.Sandbox
-		s.Arena.Work(ctx, arena.Worker{Name: arena.ServerWorker, Machine: box.Machine(), Evaluate: runner.New(box).Evaluate})
+		s.Arena.Dispatcher().Work(ctx, dispatch.Worker{Name: dispatch.ServerWorker, Machine: box.Machine(), Evaluate: runner.New(box).Evaluate})
 	})
 	if s.fleet != nil {
-		parts.Go(func() { s.fleet.Run(ctx, s.Arena) })
+		parts.Go(func() { s.fleet.Run(ctx, s.Arena.Dispatcher()) })
 	}
 
 	<-ctx.Done()
+	s.Arena.Dispatcher().Close()
 	s.hub.Close()
 	if err := s.http.ShutdownWithTimeout(requestGrace); err != nil {
 		slog.Debug("some connections were still open at shutdown", "error", err)
@@ -174,7 +176,7 @@ func (s *Server) reloadOnSignal(ctx context.Context) {
 			return
 		case <-s.options.Reloads:
 		}
-		if err := s.Arena.Console().Reload(); err == nil {
+		if _, err := s.Arena.Console().Reload(); err == nil {
 			slog.Info("the configuration was reloaded")
 		} else if ctx.Err() == nil {
 			slog.Error("the configuration was not reloaded", "error", err)

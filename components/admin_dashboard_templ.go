@@ -87,12 +87,12 @@ func Dashboard(d view.Dashboard, failed []view.Record, hasTokens bool) templ.Com
 			return templ_7745c5c3_Err
 		}
 		if d.Confinement.Whole {
-			templ_7745c5c3_Err = stat("Confinement", "✓ whole", "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat("Sandbox", "✓ on", "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = stat("Confinement", "✗ not whole", "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat("Sandbox", "✗ incomplete", "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -245,14 +245,14 @@ func warnings(d view.Dashboard, hasTokens bool) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !d.Confinement.Whole {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"notice\"><b>Unconfined.</b> Confinement is ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"notice\"><b>The sandbox is incomplete.</b> Confinement is ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(d.Confinement.Summary)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_dashboard.templ`, Line: 94, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_dashboard.templ`, Line: 94, Col: 92}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {

@@ -96,7 +96,7 @@ func recordPlot(ctx context.Context, order contest.Order, records []*contest.Ent
 	if tied := from(func(e *contest.Entry) bool { return order.CompareScores(e.Standing, best.Standing) == 0 }); len(tied) >= 3 {
 		records, value = tied, func(e *contest.Entry) float64 { return float64(e.Time) }
 		p.Title, p.Y.Label = t(ctx, "Best time"), func(v float64) string { return timeText(ctx, time.Duration(v)) }
-	} else if order == contest.Lowest { // a sum over fewer instances is lower, but no better
+	} else if order.AcceptedFirst() { // sums over different numbers of instances do not compare
 		records = from(func(e *contest.Entry) bool { return e.Accepted == best.Accepted })
 	}
 	var points []point

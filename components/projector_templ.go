@@ -16,7 +16,7 @@ import (
 	"flavium/app/view"
 )
 
-// ProjectorPage fills a lecture hall's screen. Its stream keeps Scene and Floor current.
+// ProjectorPage fills a lecture hall's screen. Its stream keeps Scene and NowAndNext current.
 type ProjectorPage struct {
 	Contest *contest.Contest
 	Join    string // the path at which students join
@@ -25,7 +25,7 @@ type ProjectorPage struct {
 	// Rehearsal is set instead of Stream and CSRF: the address that gives the scene for a step.
 	Rehearsal string
 
-	Scene, Floor templ.Component
+	Scene, NowAndNext templ.Component
 }
 
 // Show renders the page.
@@ -75,7 +75,7 @@ func (p ProjectorPage) Show() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = p.Floor.Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = p.NowAndNext.Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1009,7 +1009,7 @@ func contestScene(c view.Contest, p view.Projection) templ.Component {
 			}
 		}
 		if len(p.Records) > 0 {
-			records := recordPlot(ctx, c.Kit.Order, p.Records)
+			records := recordPlot(ctx, p.Board.Order, p.Records)
 			if len(p.Board.Rows) > 0 && p.Board.Rows[0].Final != nil {
 				records.Title = t(ctx, "Best before the final")
 			}
@@ -1408,8 +1408,8 @@ func recordChart(c view.Contest, p plot) templ.Component {
 	})
 }
 
-// Floor shows who runs now and who is next.
-func Floor(f view.Floor) templ.Component {
+// NowAndNext shows who runs now and who is next.
+func NowAndNext(f view.NowAndNext) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

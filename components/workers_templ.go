@@ -18,7 +18,7 @@ import (
 )
 
 // Workers shows who evaluates jobs, and why a worker gets none.
-func Workers(crew view.Crew) templ.Component {
+func Workers(overview view.Workers) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -39,11 +39,11 @@ func Workers(crew view.Crew) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = brokerState(crew).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = brokerState(overview).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, stall := range crew.Stalls {
+		for _, stall := range overview.Stalls {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -115,8 +115,8 @@ func Workers(crew view.Crew) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, w := range crew.Workers {
-			templ_7745c5c3_Err = workerCard(w, crew.Broker != nil).Render(ctx, templ_7745c5c3_Buffer)
+		for _, w := range overview.Workers {
+			templ_7745c5c3_Err = workerCard(w, overview.Broker != nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -125,7 +125,7 @@ func Workers(crew view.Crew) templ.Component {
 	})
 }
 
-func brokerState(crew view.Crew) templ.Component {
+func brokerState(overview view.Workers) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -142,7 +142,7 @@ func brokerState(crew view.Crew) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		b := crew.Broker
+		b := overview.Broker
 		if b == nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p>The server runs every job itself, one at a time. To add machines, start it with <code>--nats URL</code> and run <code>flavium worker --nats URL</code> on each.</p>")
 			if templ_7745c5c3_Err != nil {
@@ -197,7 +197,7 @@ func brokerState(crew view.Crew) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(crew.Workers) < 2 {
+			if len(overview.Workers) < 2 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "No worker has answered yet: run <code>flavium worker --nats URL</code> on another machine.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -1,7 +1,7 @@
 package queue
 
 import (
-	"encoding/json"
+	"errors"
 	"slices"
 
 	"gorm.io/gorm"
@@ -16,19 +16,16 @@ import (
 func (q *Queue) Schedule(purpose contest.Purpose, rounds int, submissions []int64) (int, error) {
 	q.transition.Lock()
 	defer q.transition.Unlock()
-	ids, err := json.Marshal(submissions) // more than SQLite takes as parameters
-	if err != nil {
-		return 0, err
-	}
+	ids := store.List(submissions)
 	var jobs []*Job
-	err = q.store.Write(func(tx *gorm.DB) (err error) {
+	err := q.store.Write(func(tx *gorm.DB) (err error) {
 		var newest int64
 		if err := tx.Raw("SELECT ifnull(max(id), 0) FROM jobs").Row().Scan(&newest); err != nil {
 			return err
 		}
 		for round := range rounds {
 			err := tx.Exec(`DELETE FROM jobs WHERE purpose = ? AND round = ? AND NOT `+unfinished+`
-				AND submission_id IN (SELECT value FROM json_each(?))`, purpose, round, string(ids)).Error
+				AND submission_id IN `+store.Listed, purpose, round, ids).Error
 			if err != nil {
 				return err
 			}
@@ -36,7 +33,7 @@ func (q *Queue) Schedule(purpose contest.Purpose, rounds int, submissions []int6
 				SELECT j.submission_id, ?, ?, 'waiting', ? FROM json_each(?) chosen
 				JOIN jobs j ON j.submission_id = chosen.value AND j.purpose = 'judge' AND j.state = 'finished'
 				WHERE EXISTS (SELECT 1 FROM uploads u WHERE u.submission_id = j.submission_id) ORDER BY chosen.key`,
-				purpose, round, store.At(q.options.Now()), string(ids)).Error
+				purpose, round, store.At(q.options.Now()), ids).Error
 			if err != nil {
 				return err
 			}
@@ -58,10 +55,7 @@ const ofContest = "submission_id IN (SELECT id FROM submissions WHERE contest = 
 func (q *Queue) Discard(contestID string, purpose contest.Purpose) error {
 	q.transition.Lock()
 	defer q.transition.Unlock()
-	err := q.store.Write(func(tx *gorm.DB) error {
-		return tx.Where("purpose <> 'judge' AND purpose = ? AND "+ofContest, purpose, contestID).Delete(&store.Job{}).Error
-	})
-	if err != nil {
+	if err := q.store.Write(func(tx *gorm.DB) error { return discard(tx, contestID, purpose) }); err != nil {
 		return err
 	}
 	q.store.Erased()
@@ -69,28 +63,29 @@ func (q *Queue) Discard(contestID string, purpose contest.Purpose) error {
 	return nil
 }
 
-// ApplyRejudge lets a contest's finished rejudges replace the results that they
-// repeated, and returns how many did. One that ended in a system error replaces nothing.
-func (q *Queue) ApplyRejudge(contestID string) (applied int, err error) {
+func discard(tx *gorm.DB, contestID string, purpose contest.Purpose) error {
+	return tx.Where("purpose <> 'judge' AND purpose = ? AND "+ofContest, purpose, contestID).Delete(&store.Job{}).Error
+}
+
+// ApplyRejudge lets a contest's rejudge, which must have ended, replace the results
+// that it repeated, and returns their submissions. A job that was cancelled or
+// ended in a system error replaces nothing.
+func (q *Queue) ApplyRejudge(contestID string) (applied []int64, err error) {
 	q.transition.Lock()
 	defer q.transition.Unlock()
-	const sound = "purpose = 'rejudge' AND state = 'finished' AND verdict <> 'system-error' AND " + ofContest
 	err = q.store.Write(func(tx *gorm.DB) error {
-		err := tx.Exec(`DELETE FROM jobs WHERE purpose = 'judge' AND NOT `+unfinished+`
-			AND submission_id IN (SELECT submission_id FROM jobs WHERE `+sound+`)`, contestID).Error
-		if err != nil {
-			return err
-		}
-		err = tx.Exec("UPDATE submissions SET archived = 0 WHERE id IN (SELECT submission_id FROM jobs WHERE "+sound+")", contestID).Error
-		if err != nil {
-			return err
-		}
-		update := tx.Exec("UPDATE OR IGNORE jobs SET purpose = 'judge' WHERE "+sound, contestID)
-		applied = int(update.RowsAffected)
-		return update.Error
+		err := tx.Raw(`DELETE FROM jobs WHERE purpose = 'judge' AND NOT `+unfinished+` AND submission_id IN (SELECT submission_id FROM jobs
+			WHERE purpose = 'rejudge' AND state = 'finished' AND verdict <> 'system-error' AND `+ofContest+`) RETURNING submission_id`, contestID).Scan(&applied).Error
+		return errors.Join(err,
+			tx.Exec("UPDATE jobs SET purpose = 'judge' WHERE purpose = 'rejudge' AND submission_id IN "+store.Listed, store.List(applied)).Error,
+			tx.Exec("UPDATE submissions SET archived = 0 WHERE id IN "+store.Listed, store.List(applied)).Error,
+			discard(tx, contestID, contest.Rejudge))
 	})
+	if err != nil {
+		return nil, err
+	}
 	q.store.Erased()
-	return applied, err
+	return applied, nil
 }
 
 // Unfinished counts a contest's waiting and running jobs of a rejudge or final.

@@ -48,6 +48,7 @@ func (q *Queue) cancel(chosen func(*Job) bool) (int, error) {
 		return 0, err
 	}
 	q.store.Erased()
+	q.options.Ended(jobs...)
 	q.update(func() { q.drop(func(j *Job) bool { return gone[j] }) }, submissions...)
 	return len(jobs), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"flavium/app/contest"
 	"flavium/app/store"
+	"flavium/app/view"
 )
 
 // Claim is a job that a worker holds.
@@ -28,6 +29,14 @@ type Claim struct {
 
 // Context ends when the worker's does, or when the job is cancelled or deleted.
 func (c *Claim) Context() context.Context { return c.ctx }
+
+// Describe says what the job is doing, without its output.
+func (c *Claim) Describe() view.RunningJob {
+	step, _ := c.Progress.Now()
+	return view.RunningJob{
+		Submission: c.SubmissionID, Contest: c.Contest, Pseudonym: c.Pseudonym, Purpose: c.Purpose, Worker: c.Worker, Started: c.Started, Step: step,
+	}
+}
 
 // Offer returns the contest under which a worker would run a job, or nil if it
 // cannot take the job. It must be quick and must not call the queue.

@@ -33,21 +33,22 @@ func guarded(update *gorm.DB) error {
 }
 
 // Finish stores a job's result and logs, and erases the upload unless it is to
-// be kept. It calls stored after the commit, while the job still shows as
-// running, so that nobody sees a finished job that the leaderboard lacks.
-// After any error but ErrClaimLost, it can be called again.
-func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error {
+// be kept. After any error but ErrClaimLost, it can be called again.
+func (q *Queue) Finish(claim *Claim, result contest.Result) error {
 	q.transition.Lock()
 	defer q.transition.Unlock()
 	now := q.options.Now()
-	job := store.Job{State: contest.Finished, FinishedAt: store.At(now), Outcome: store.Outcome{
+	job := store.Job{State: contest.Finished, FinishedAt: store.At(now), Breakdown: []byte(contest.NewBreakdown(result.Instances)), Outcome: store.Outcome{
 		Revision: claim.Rules.Kit.Revision, Verdict: result.Verdict, Message: result.Message, Cause: result.Cause,
 		Standing: result.Standing, Spread: result.Spread, CPU: result.CPU, Memory: result.Memory, Metrics: result.Metrics,
 	}}
+	if claim.Purpose == contest.Final {
+		job.Revision = claim.Rules.Kit.FinalRevision
+	}
 	err := q.store.Write(func(tx *gorm.DB) error {
 		// The turn goes too: it would hint at who uploaded what.
 		update := held(tx, claim).Select("state", "finished_at", "turn", "revision", "verdict", "message", "cause",
-			"score", "accepted", "time", "runs", "fastest", "slowest", "cpu", "memory", "metrics").Updates(&job)
+			"score", "accepted", "time", "runs", "fastest", "slowest", "cpu", "memory", "metrics", "breakdown").Updates(&job)
 		if err := guarded(update); err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (q *Queue) Finish(claim *Claim, result contest.Result, stored func()) error
 		return fmt.Errorf("finish job %d: %w", claim.ID, err)
 	}
 	q.store.Erased()
-	stored()
+	q.options.Ended(claim.Job)
 	q.update(func() {
 		q.dropClaims(func(j *Job) bool { return j == claim.Job })
 		// The estimate follows about the last eight jobs.
@@ -128,6 +129,9 @@ func (q *Queue) Release(claim *Claim, workerLost bool) error {
 	})
 	if err != nil {
 		return fmt.Errorf("release job %d: %w", claim.ID, err)
+	}
+	if len(again) == 0 { // it was given up
+		q.options.Ended(claim.Job)
 	}
 	q.update(func() {
 		q.dropClaims(func(j *Job) bool { return j == claim.Job })

@@ -23,9 +23,12 @@ import (
 	"flavium/app/store"
 )
 
-// Options connect a queue to its surroundings. No function may block.
+// Options connect a queue to its surroundings. No function may call the queue, or wait for anything but the database.
 type Options struct {
 	Now func() time.Time
+	// Ended is called once the end of some jobs is on disk, while they still show in
+	// the queue. So nobody sees a finished job that the leaderboard lacks.
+	Ended func(jobs ...*Job)
 	// Changed is called after every change, with the submissions whose own state changed.
 	Changed func(submissions ...int64)
 	// Progressed is called when a running job has printed or moved on.

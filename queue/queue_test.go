@@ -37,7 +37,7 @@ func newLine(t *testing.T) *line {
 	t.Cleanup(func() { must(t, s.Close()) })
 	l := &line{t: t, store: s, secrets: map[string][]string{}, people: map[int64]string{}}
 	l.contest = &contest.Contest{ID: "sat", Zone: time.UTC, Kit: &contest.Kit{Limits: contest.Limits{Waiting: 100, Log: contest.KiB}}}
-	must(t, s.RegisterContests([]*contest.Contest{l.contest}))
+	must(t, s.Configure([]store.Configured{{Contest: l.contest}}))
 	l.reopen()
 	return l
 }
@@ -45,7 +45,7 @@ func newLine(t *testing.T) *line {
 // reopen forgets all that is not on disk, as a crash does.
 func (l *line) reopen() {
 	var err error
-	l.Queue, err = Open(l.store, Options{Now: time.Now, Changed: func(...int64) {}, Progressed: func(int64) {}})
+	l.Queue, err = Open(l.store, Options{Now: time.Now, Ended: func(...*Job) {}, Changed: func(...int64) {}, Progressed: func(int64) {}})
 	must(l.t, err)
 	l.Configure([]*contest.Contest{l.contest})
 }
@@ -75,17 +75,13 @@ func (l *line) claim() *Claim {
 	return claim
 }
 
-func (l *line) finish(claim *Claim, result contest.Result) error {
-	return l.Finish(claim, result, func() {})
-}
-
 var scored = contest.Result{Verdict: contest.Scored}
 
 // serve runs the next job and returns its submission.
 func (l *line) serve() int64 {
 	l.t.Helper()
 	claim := l.claim()
-	must(l.t, l.finish(claim, scored))
+	must(l.t, l.Finish(claim, scored))
 	return claim.SubmissionID
 }
 
@@ -182,11 +178,11 @@ func TestOnlyTheNewestAttemptStoresAResult(t *testing.T) {
 	stale := l.claim()
 	must(t, l.Release(stale, true))
 	fresh := l.claim()
-	if err := l.finish(stale, contest.Result{Verdict: contest.RunFailed}); !errors.Is(err, ErrClaimLost) {
+	if err := l.Finish(stale, contest.Result{Verdict: contest.RunFailed}); !errors.Is(err, ErrClaimLost) {
 		t.Errorf("a stale claim: %v", err)
 	}
-	must(t, l.finish(fresh, scored))
-	if err := l.finish(fresh, contest.Result{Verdict: contest.RunFailed}); !errors.Is(err, ErrClaimLost) {
+	must(t, l.Finish(fresh, scored))
+	if err := l.Finish(fresh, contest.Result{Verdict: contest.RunFailed}); !errors.Is(err, ErrClaimLost) {
 		t.Errorf("a second result: %v", err)
 	}
 	if stored, err := l.store.Submission(id); stored.Verdict != contest.Scored || stored.HasUpload {
@@ -223,7 +219,7 @@ func TestOnlyErrorsThatNoStudentCausedPauseAContest(t *testing.T) {
 			t.Fatalf("paused after %d results", i)
 		}
 		l.upload("a", "")
-		must(t, l.finish(l.claim(), result))
+		must(t, l.Finish(l.claim(), result))
 	}
 	l.upload("a", "")
 	if l.reopen(); l.claim() != nil {
@@ -237,7 +233,7 @@ func TestOnlyErrorsThatNoStudentCausedPauseAContest(t *testing.T) {
 func TestRejudgesYieldToNewUploads(t *testing.T) {
 	l := newLine(t)
 	l.contest.KeepUploadsUntil = time.Now().Add(time.Hour)
-	must(t, l.store.RegisterContests([]*contest.Contest{l.contest}))
+	must(t, l.store.Configure([]store.Configured{{Contest: l.contest}}))
 	var old []int64
 	for range 200 {
 		l.upload("a", "")

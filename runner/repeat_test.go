@@ -13,12 +13,12 @@ func TestOnlyAScoredContenderIsMeasuredAgain(t *testing.T) {
 	tests := []struct {
 		rule, upload string
 		budget       time.Duration
-		bar          *contest.Standing
+		bar          *contest.Bar
 		runs         int
 	}{
 		{"the top has room", "echo score: 5", time.Hour, nil, 5},
-		{"a better score than the last of the top", "echo score: 5", time.Hour, &contest.Standing{Score: 4}, 5},
-		{"a worse score", "echo score: 5", time.Hour, &contest.Standing{Score: 6}, 1},
+		{"a better score than the last of the top", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 4}, Order: contest.Highest}, 5},
+		{"a worse score", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 6}, Order: contest.Highest}, 1},
 		{"no budget", "echo score: 5", time.Microsecond, nil, 1},
 		{"no score", "true", time.Hour, nil, 1},
 	}

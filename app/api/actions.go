@@ -26,6 +26,7 @@ type Params struct {
 	Number      int64   `json:"-" form:"-"` // from the path
 	Submissions []int64 `json:"submissions" form:"submissions"`
 	Reason      string  `json:"reason" form:"reason"`
+	Participant bool    `json:"participant" form:"participant"`
 	Text        string  `json:"text" form:"text"`
 	Ticket      string  `json:"ticket" form:"ticket"`
 	Name        string  `json:"name" form:"name"`
@@ -50,9 +51,7 @@ func Actions() []Action {
 		{"/queue/cancel", func(s *arena.Staff, p Params) (Done, error) {
 			return counted("Cancelled: %d.")(s.Cancel(p.Submissions...))
 		}},
-		{"/reload", func(s *arena.Staff, _ Params) (Done, error) {
-			return Done{Message: "The configuration is reloaded."}, s.Reload()
-		}},
+		{"/reload", reload},
 		{"/announcements", func(s *arena.Staff, p Params) (Done, error) {
 			id, err := s.Announce(p.Contest, p.Text)
 			return Done{Message: "Announced.", ID: id}, err
@@ -78,7 +77,7 @@ func Actions() []Action {
 		onContest("/contests/:contest/follow-schedule", (*arena.Staff).FollowSchedule, "The configured dates apply again."),
 		onMany("/contests/:contest/cancel-waiting", (*arena.Staff).CancelWaiting, "Cancelled: %d."),
 		onMany("/contests/:contest/retry-errors", (*arena.Staff).RetryErrors, "Queued again: %d."),
-		onMany("/contests/:contest/rejudge", (*arena.Staff).RejudgeAll, "Queued behind new uploads: %d. Nothing changes until you apply the results."),
+		{"/contests/:contest/rejudge", rejudgeAll},
 		onMany("/contests/:contest/rejudge/apply", (*arena.Staff).ApplyRejudge, "Results replaced: %d."),
 		onContest("/contests/:contest/rejudge/discard", (*arena.Staff).DiscardRejudge, "The rejudge is discarded."),
 		onMany("/contests/:contest/outdated/keep", (*arena.Staff).KeepOutdated, "Older results kept: %d."),
@@ -105,11 +104,30 @@ func Actions() []Action {
 		onNumber("/submissions/:number/retry", (*arena.Staff).Retry, "It is queued again."),
 		onNumber("/submissions/:number/rejudge", (*arena.Staff).Rejudge, "It is queued behind new uploads. Apply the result on the contest's page."),
 		{"/submissions/:number/hide", func(s *arena.Staff, p Params) (Done, error) {
-			return Done{Message: "The entry is hidden."}, s.Hide(p.Number, p.Reason)
+			return Done{Message: "The entry is hidden."}, s.Hide(p.Number, p.Reason, p.Participant)
 		}},
 		onNumber("/submissions/:number/restore", (*arena.Staff).Restore, "The entry is restored."),
 		onNumber("/submissions/:number/delete", (*arena.Staff).Delete, "The submission is deleted."),
 	}
+}
+
+func reload(s *arena.Staff, _ Params) (Done, error) {
+	freezeKept, err := s.Reload()
+	done := Done{Message: "The configuration is reloaded."}
+	for _, id := range freezeKept {
+		done.Message += " In " + id + ", frozen results stay frozen and public ones stay public, whatever the new dates say. Freeze or unfreeze it to change that."
+	}
+	return done, err
+}
+
+func rejudgeAll(s *arena.Staff, p Params) (Done, error) {
+	queued, erased, err := s.RejudgeAll(p.Contest)
+	done := Done{Message: fmt.Sprintf("Queued behind new uploads: %d of %d.", queued, queued+erased), Count: &queued}
+	if erased > 0 {
+		done.Message += fmt.Sprintf(" The other %d keep their old results, because their uploads are erased.", erased)
+	}
+	done.Message += " Nothing changes until you apply the results."
+	return done, err
 }
 
 func onContest(path string, do func(*arena.Staff, string) error, message string) Action {

@@ -159,9 +159,12 @@ func (s *server) rejudge(c *fiber.Ctx, staff *arena.Staff) error {
 	return c.JSON(struct {
 		Unfinished int      `json:"unfinished"`
 		Finished   int      `json:"finished"`
+		Stopped    int      `json:"stopped"`
+		LeftOut    int      `json:"left_out"`
 		Changed    int      `json:"changed"`
+		Obstacle   *string  `json:"obstacle"`
 		Changes    []change `json:"changes"`
-	}{state.Unfinished, state.Finished, state.Changed, each(state.Changes, func(c view.Change) change {
+	}{state.Unfinished, state.Finished, state.Stopped, state.LeftOut, state.Changed, when(state.Obstacle != "", state.Obstacle), each(state.Changes, func(c view.Change) change {
 		return change{c.Submission, c.Pseudonym, wireResult(c.Old), wireResult(c.New)}
 	})})
 }

@@ -258,7 +258,7 @@ paths:
     post:
       summary: Take it off the leaderboard
       parameters: [{$ref: '#/components/parameters/number'}]
-      requestBody: {content: {application/json: {schema: {properties: {reason: *string}}}}}
+      requestBody: {content: {application/json: {schema: {properties: {reason: *string, participant: {type: boolean, description: Hide all uploads of its ticket}}}}}}
       responses: *done
   /admin/submissions/{number}/restore:
     post:

@@ -50,7 +50,7 @@ type stall struct {
 }
 
 func (s *server) workers(c *fiber.Ctx, staff *arena.Staff) error {
-	crew, err := staff.Crew()
+	overview, err := staff.Workers()
 	if err != nil {
 		return err
 	}
@@ -59,10 +59,10 @@ func (s *server) workers(c *fiber.Ctx, staff *arena.Staff) error {
 		Workers []worker `json:"workers"`
 		Stalls  []stall  `json:"stalls"`
 	}{
-		Workers: each(crew.Workers, wireWorker),
-		Stalls:  each(crew.Stalls, func(s view.Stall) stall { return stall{s.Contest, when(s.FinalOn != "", s.FinalOn)} }),
+		Workers: each(overview.Workers, wireWorker),
+		Stalls:  each(overview.Stalls, func(s view.Stall) stall { return stall{s.Contest, when(s.FinalOn != "", s.FinalOn)} }),
 	}
-	if b := crew.Broker; b != nil {
+	if b := overview.Broker; b != nil {
 		answer.Broker = &broker{Address: b.Address, Fault: when(b.Fault != "", b.Fault), Ignored: append([]string{}, b.Ignored...)}
 	}
 	return c.JSON(answer)

@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"fmt"
+
 	"flavium/app/store"
 	"flavium/app/view"
 )
@@ -29,24 +31,24 @@ func (s *Staff) Announce(contestID, text string) (int64, error) {
 	}
 	announcement := store.Announcement{Contest: contestID, Text: text, PostedAt: store.At(s.arena.now())}
 	err = s.arena.changeAnnouncements(func() error { return s.arena.store.Announce(&announcement) })
-	return announcement.ID, s.did(err, "announce", "%s: %s", scopeName(contestID), text)
+	return announcement.ID, s.audited(err, "announce", scopeName(contestID)+": "+text)
 }
 
 // Retract takes an announcement down.
 func (s *Staff) Retract(id int64) error {
-	return s.did(s.arena.changeAnnouncements(func() error { return s.arena.store.Retract(id) }), "retract", "announcement %d", id)
+	return s.audited(s.arena.changeAnnouncements(func() error { return s.arena.store.Retract(id) }), "retract", fmt.Sprint("announcement ", id))
 }
 
 func (a *Arena) changeAnnouncements(change func() error) error {
-	a.managing.Lock()
-	defer a.managing.Unlock()
+	a.announcing.Lock()
+	defer a.announcing.Unlock()
 	if err := change(); err != nil {
 		return err
 	}
 	err := a.loadAnnouncements()
-	for _, s := range a.setup.Load().standings {
-		s.version.Add(1)
-		a.changed(s)
+	for _, h := range a.setup.Load().contests {
+		h.version.Add(1)
+		a.changed(h.id)
 	}
 	return err
 }

@@ -1,21 +1,26 @@
-// Package arena holds the use cases, and is the one place that decides who may
-// see what. Methods of [Arena] are for the public, or for whoever holds the
-// secret that they ask for. Methods of [Staff] need a credential to get at.
+// Package arena holds the use cases. Methods of [Arena] are for the public, or for
+// whoever holds the secret that they ask for. Methods of [Staff] need a credential to get at.
+//
+// Package scoreboard decides who stands where and what is allowed. This package
+// keeps each contest's scoreboard in step with the database: see [Arena.change].
 package arena
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"flavium/app/config"
 	"flavium/app/contest"
 	"flavium/app/live"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/app/view"
 	"flavium/queue"
+	"flavium/queue/dispatch"
 )
 
 // Options are what an arena is made of.
@@ -33,78 +38,59 @@ type Options struct {
 
 // Arena runs the contests of one configuration.
 type Arena struct {
-	options Options
-	store   *store.Store
-	queue   *queue.Queue
-	crew    *crew
-	now     func() time.Time
+	options    Options
+	store      *store.Store
+	queue      *queue.Queue
+	dispatcher *dispatch.Dispatcher
+	now        func() time.Time
 
 	setup         atomic.Pointer[setup]
 	announcements atomic.Pointer[[]view.Announcement]
 	configFault   atomic.Pointer[string]
 	changes       changes
-	guesses       guessLimit
+	guesses       *rate.Limiter
 
-	// managing is held while staff change the configuration, a schedule or the announcements.
-	managing sync.Mutex
+	reloading  sync.Mutex // held for a reload
+	announcing sync.Mutex // held from storing an announcement until it is in memory
 }
 
-// setup is a configuration with the standings of its contests, in the same order.
+// setup is a configuration in force.
 type setup struct {
-	config    *config.Config
-	standings []*standings
+	config   *config.Config
+	contests []*hosted // in the configuration's order
+	// known also has the contests that a reload has removed, since their jobs may still be running.
+	known map[string]*hosted
 }
 
 // Open loads the configuration and picks up where the last server stopped.
 func Open(options Options) (*Arena, error) {
-	a := &Arena{options: options, store: options.Store, now: options.Now}
-	a.setup.Store(&setup{})
+	a := &Arena{options: options, store: options.Store, now: options.Now, guesses: rate.NewLimiter(guessesPerSecond, guessesAtOnce)}
+	a.setup.Store(&setup{known: map[string]*hosted{}})
 	a.configFault.Store(new(""))
 	loaded, err := options.Load()
 	if err != nil {
 		return nil, err
 	}
-	a.queue, err = queue.Open(a.store, queue.Options{Now: a.now, Changed: a.queueChanged, Progressed: a.progressed})
+	a.queue, err = queue.Open(a.store, queue.Options{Now: a.now, Ended: a.jobsEnded, Changed: a.queueChanged, Progressed: a.progressed})
 	if err != nil {
 		return nil, err
 	}
-	if a.crew, err = openCrew(a.store, options.Broker); err != nil {
+	a.dispatcher, err = dispatch.Open(dispatch.Options{
+		Store: a.store, Queue: a.queue, Now: a.now, Broker: options.Broker, Changed: a.staffChanged,
+		Scoreboard: func(id string) *scoreboard.Scoreboard { return a.setup.Load().known[id].current.Load() },
+	})
+	if err != nil {
 		return nil, err
 	}
 	if err := a.loadAnnouncements(); err != nil {
 		return nil, err
 	}
-	return a, a.apply(loaded)
+	_, err = a.configure(loaded)
+	return a, err
 }
 
-// apply puts a configuration in force.
-func (a *Arena) apply(loaded *config.Config) error {
-	if err := a.store.RegisterContests(loaded.Contests); err != nil {
-		return fmt.Errorf("store the contests: %w", err)
-	}
-	next := &setup{config: loaded}
-	for _, c := range loaded.Contests {
-		s := a.find(c.ID)
-		if s == nil {
-			s = &standings{id: c.ID, store: a.store}
-		}
-		if err := s.reload(c); err != nil {
-			return fmt.Errorf("read the leaderboard of %s: %w", c.ID, err)
-		}
-		next.standings = append(next.standings, s)
-	}
-	a.setup.Store(next)
-	inUse := a.queue.Configure(loaded.Contests)
-	a.expire()
-	for _, s := range next.standings {
-		if err := a.enterBaselines(s); err != nil {
-			return fmt.Errorf("queue the baselines of %s: %w", s.id, err)
-		}
-	}
-	a.crew.regroup()
-	a.changedAll()
-	return loaded.Prune(a.options.DataDir, inUse...)
-}
+// Dispatcher returns what hands the arena's jobs to workers.
+func (a *Arena) Dispatcher() *dispatch.Dispatcher { return a.dispatcher }
 
 // Now returns the arena's time.
 func (a *Arena) Now() time.Time { return a.now() }
@@ -112,63 +98,46 @@ func (a *Arena) Now() time.Time { return a.now() }
 // Operator names who runs the arena.
 func (a *Arena) Operator() contest.Operator { return a.setup.Load().config.Operator }
 
-// Contests returns all contests, in the configuration's order. There is at least one.
-func (a *Arena) Contests() []view.Contest {
-	var all []view.Contest
-	for _, s := range a.setup.Load().standings {
-		all = append(all, a.describe(s))
-	}
-	return all
-}
+// Healthy returns an error if the database does not answer.
+func (a *Arena) Healthy() error { return a.store.Ping() }
 
-// Contest returns one contest.
-func (a *Arena) Contest(id string) (view.Contest, error) {
-	s, err := a.standings(id)
-	if err != nil {
-		return view.Contest{}, err
-	}
-	return a.describe(s), nil
-}
-
-// Task returns a contest to someone who may read its task, starter file and
-// samples: anyone once it has opened, and before that only staff.
-func (a *Arena) Task(id string, staff *Staff) (view.Contest, error) {
-	c, err := a.Contest(id)
-	if err == nil && c.Phase == contest.Upcoming && staff == nil {
-		return view.Contest{}, refuseUpcoming()
-	}
-	return c, err
-}
-
-func (a *Arena) describe(s *standings) view.Contest {
-	c, dates := s.terms()
-	now := a.now()
-	described := view.Contest{Contest: c, Dates: dates, Phase: dates.Phase(now), Frozen: dates.Frozen(now)}
-	for _, announcement := range *a.announcements.Load() {
-		if announcement.Contest == "" || announcement.Contest == c.ID {
-			described.Announcements = append(described.Announcements, announcement)
-		}
-	}
-	return described
-}
-
-func (a *Arena) find(id string) *standings {
-	all := a.setup.Load().standings
-	if i := slices.IndexFunc(all, func(s *standings) bool { return s.id == id }); i >= 0 {
-		return all[i]
-	}
-	return nil
-}
-
-func (a *Arena) standings(id string) (*standings, error) {
-	if s := a.find(id); s != nil {
-		return s, nil
+// find returns a contest of the configuration in force.
+func (a *Arena) find(id string) (*hosted, error) {
+	contests := a.setup.Load().contests
+	if i := slices.IndexFunc(contests, func(h *hosted) bool { return h.id == id }); i >= 0 {
+		return contests[i], nil
 	}
 	return nil, contest.NotFound.Refuse("unknown_contest", "There is no such contest. Check the address, or pick one on the start page.")
 }
 
-// Healthy returns an error if the database does not answer.
-func (a *Arena) Healthy() error {
-	_, err := a.store.Overrides("")
-	return err
+func (a *Arena) scoreboard(contestID string) (*scoreboard.Scoreboard, error) {
+	h, err := a.find(contestID)
+	if err != nil {
+		return nil, err
+	}
+	return h.current.Load(), nil
+}
+
+// jobsEnded publishes what the queue has stored. The jobs of a rejudge or a final count only once the last has ended.
+func (a *Arena) jobsEnded(jobs ...*queue.Job) {
+	type batch struct {
+		contest string
+		purpose contest.Purpose
+	}
+	ended := map[batch][]int64{}
+	for _, job := range jobs {
+		key := batch{job.Contest, job.Purpose}
+		ended[key] = append(ended[key], job.SubmissionID)
+	}
+	for key, submissions := range ended {
+		h := a.setup.Load().known[key.contest]
+		if h == nil {
+			continue
+		}
+		if key.purpose == contest.Judge {
+			a.publish(h, touched{submissions: submissions})
+		} else if running, _ := a.store.BatchRunning(key.contest, key.purpose); !running { // publishing meets any error again
+			a.publish(h, touched{batches: true})
+		}
+	}
 }

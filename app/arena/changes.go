@@ -53,9 +53,9 @@ func (c *changes) since(read uint64, id int64) bool {
 func ticketKey(ticket int64) int64 { return -ticket }
 
 // changed tells the viewers of a contest, and of some of its submissions.
-func (a *Arena) changed(s *standings, submissions ...int64) {
+func (a *Arena) changed(contestID string, submissions ...int64) {
 	a.wakeSubmissions(submissions)
-	a.options.Hub.Wake(ContestTopic(s.id), StaffTopic())
+	a.options.Hub.Wake(ContestTopic(contestID), StaffTopic())
 }
 
 // changedAll makes every viewer read everything again.
@@ -66,9 +66,15 @@ func (a *Arena) changedAll() {
 
 func (a *Arena) queueChanged(submissions ...int64) {
 	a.wakeSubmissions(submissions)
-	for _, s := range a.setup.Load().standings {
-		a.changed(s)
+	for _, h := range a.setup.Load().contests {
+		a.changed(h.id)
 	}
+}
+
+// staffChanged tells the staff's pages of a change that is neither a contest's nor the queue's.
+func (a *Arena) staffChanged() {
+	a.changes.clock.Add(1)
+	a.options.Hub.Wake(StaffTopic())
 }
 
 func (a *Arena) wakeSubmissions(submissions []int64) {
@@ -94,22 +100,21 @@ type Stamp struct {
 
 // BoardStamp is the part of a Stamp that does not move with the queue.
 type BoardStamp struct {
-	Standings, All uint64
-	Phase          contest.Phase
-	Frozen         bool
+	Scoreboard, All uint64
+	Phase           contest.Phase
+	Frozen          bool
 }
 
 // Stamp returns a contest's stamp. Read it before what it stands for.
 func (a *Arena) Stamp(contestID string) Stamp {
-	s := a.find(contestID)
-	if s == nil {
+	h, err := a.find(contestID)
+	if err != nil {
 		return Stamp{}
 	}
-	version := s.version.Load()
-	_, dates := s.terms()
-	now := a.now()
+	version := h.version.Load()
+	dates, now := h.current.Load().Dates(), a.now()
 	return Stamp{
-		Board: BoardStamp{Standings: version, All: a.changes.all.Load(), Phase: dates.Phase(now), Frozen: dates.Frozen(now)},
+		Board: BoardStamp{Scoreboard: version, All: a.changes.all.Load(), Phase: dates.Phase(now), Frozen: dates.Frozen(now)},
 		Queue: a.queue.Version(),
 	}
 }

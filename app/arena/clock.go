@@ -23,6 +23,9 @@ func (a *Arena) KeepTime(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
+		for _, h := range a.setup.Load().contests {
+			_ = a.catchUp(h) // after a failure, which has been logged
+		}
 		now := a.now()
 		due := a.dateBetween(last, now)
 		if due || now.Sub(expired).Abs() >= expiryInterval {
@@ -38,8 +41,9 @@ func (a *Arena) KeepTime(ctx context.Context) {
 }
 
 func (a *Arena) dateBetween(last, now time.Time) bool {
-	for _, s := range a.setup.Load().standings {
-		c, dates := s.terms()
+	for _, h := range a.setup.Load().contests {
+		s := h.current.Load()
+		c, dates := s.Contest(), s.Dates()
 		for _, date := range []time.Time{dates.Opens, dates.Freezes, dates.Closes, c.KeepUploadsUntil, c.Purges} {
 			if last.Before(date) != now.Before(date) {
 				return true

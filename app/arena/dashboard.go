@@ -4,6 +4,7 @@ import (
 	"syscall"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/view"
 	"flavium/queue"
 )
@@ -27,23 +28,17 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 		Confinement: a.options.Confinement, DiskFree: contest.Bytes(disk.Bavail) * contest.Bytes(disk.Bsize),
 		ConfigFault: *a.configFault.Load(),
 	}
-	for _, standings := range a.setup.Load().standings {
-		summary, err := a.summarise(standings, snapshot)
-		if err != nil {
-			return view.Dashboard{}, err
-		}
-		d.Contests = append(d.Contests, summary)
+	for _, h := range a.setup.Load().contests {
+		d.Contests = append(d.Contests, a.summarise(h.current.Load(), snapshot))
 	}
 	for _, claim := range snapshot.Running {
-		step, _ := claim.Progress.Now()
+		job := claim.Describe()
 		log := claim.Progress.Log
-		if claim.Purpose == contest.Final || step.Instance > len(claim.Rules.Kit.Samples()) {
+		if claim.Purpose == contest.Final || job.Step.Instance > len(claim.Rules.Kit.Samples()) {
 			log = claim.Progress.StaffLog
 		}
-		d.Running = append(d.Running, view.RunningJob{
-			Submission: claim.SubmissionID, Contest: claim.Contest, Pseudonym: claim.Pseudonym, Purpose: claim.Purpose,
-			Worker: claim.Worker, Started: claim.Started, Step: step, Tail: log.Tail(tailShown),
-		})
+		job.Tail = log.Tail(tailShown)
+		d.Running = append(d.Running, job)
 	}
 	for _, place := range snapshot.Waiting[:min(len(snapshot.Waiting), waitingShown)] {
 		d.Waiting = append(d.Waiting, view.WaitingJob{
@@ -52,26 +47,24 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 		})
 	}
 	var err error
-	d.Stalls, err = a.stalls(snapshot)
+	d.Stalls, err = a.dispatcher.Stalls(snapshot)
 	return d, err
 }
 
 // Summary returns one contest with its figures.
 func (s *Staff) Summary(contestID string) (view.ContestSummary, error) {
-	standings, err := s.arena.standings(contestID)
+	board, err := s.arena.scoreboard(contestID)
 	if err != nil {
 		return view.ContestSummary{}, err
 	}
-	return s.arena.summarise(standings, s.arena.queue.Snapshot())
+	return s.arena.summarise(board, s.arena.queue.Snapshot()), nil
 }
 
-func (a *Arena) summarise(s *standings, snapshot *queue.Snapshot) (_ view.ContestSummary, err error) {
-	summary := view.ContestSummary{Contest: a.describe(s), PauseReason: snapshot.Pauses[s.id], Waiting: snapshot.Count(s.id)}
-	summary.KeepsUploads = summary.Contest.KeepsUploads(a.now())
-	summary.Rejudging, err = a.store.HasRejudge(s.id)
-	summary.Overruns = summary.Waiting > 0 && summary.Phase == contest.Open && !summary.Dates.Counts(a.now().Add(snapshot.Drain))
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	summary.Overridden, summary.Ranked, summary.Outdated = s.overridden, len(s.truth.Rows()), s.outdated
-	return summary, err
+func (a *Arena) summarise(s *scoreboard.Scoreboard, snapshot *queue.Snapshot) view.ContestSummary {
+	c, now := a.describe(s), a.now()
+	return view.ContestSummary{
+		Contest: c, Overridden: s.Overridden(now), KeepsUploads: c.KeepsUploads(now), PauseReason: snapshot.Pauses[c.ID],
+		Waiting: snapshot.Count(c.ID), Ranked: s.For(scoreboard.Staff).Total(), Outdated: s.CountOutdated(), Rejudging: s.Facts().Batches.Rejudge.Exists,
+		Overruns: snapshot.Count(c.ID) > 0 && c.Phase == contest.Open && !c.Dates.Counts(now.Add(snapshot.Drain)),
+	}
 }

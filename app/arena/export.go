@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/app/view"
 )
@@ -16,11 +18,11 @@ import (
 // Results returns every submission of a contest, with its place on the true leaderboard.
 func (s *Staff) Results(contestID string) (view.Results, error) {
 	results, err := s.arena.results(contestID)
-	return results, s.did(err, "export results", "%s", contestID)
+	return results, s.audited(err, "export results", contestID)
 }
 
 func (a *Arena) results(contestID string) (view.Results, error) {
-	s, err := a.standings(contestID)
+	s, err := a.scoreboard(contestID)
 	if err != nil {
 		return view.Results{}, err
 	}
@@ -28,41 +30,30 @@ func (a *Arena) results(contestID string) (view.Results, error) {
 	if err != nil {
 		return view.Results{}, err
 	}
-	records, err := s.records(ids)
-	slices.SortFunc(records, func(x, y view.Record) int {
+	all, err := records(a.store, s, ids)
+	slices.SortFunc(all, func(x, y view.Record) int {
 		return cmp.Or(cmp.Compare(cmp.Or(x.Placing.Rank, math.MaxInt), cmp.Or(y.Placing.Rank, math.MaxInt)), cmp.Compare(x.ID, y.ID))
 	})
-	return view.Results{Contest: a.describe(s), Records: records}, err
+	return view.Results{Contest: a.describe(s), Records: all}, err
 }
 
-// records reads submissions, and places them all at one moment, so that no two share a rank.
-func (s *standings) records(ids []int64) ([]view.Record, error) {
-	found, err := s.store.Submissions(ids)
-	records := make([]view.Record, len(found))
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+// records reads submissions and places them all on one scoreboard, so that no two share a rank.
+func records(db *store.Store, s *scoreboard.Scoreboard, ids []int64) ([]view.Record, error) {
+	found, err := db.Submissions(ids)
+	placed := make([]view.Record, len(found))
 	for i, r := range found {
-		records[i] = s.record(r)
+		placed[i] = recordOn(s, r)
 	}
-	return records, err
+	return placed, err
 }
 
 // Archive is made to be published, so it holds only what the public sees.
 func (s *Staff) Archive(contestID string) (view.Archive, error) {
-	a := s.arena
-	standings, err := a.standings(contestID)
+	board, err := s.arena.scoreboard(contestID)
 	if err != nil {
 		return view.Archive{}, err
 	}
-	// Asked first, so that a board from just before the last step is not called settled.
-	archive := view.Archive{Contest: a.describe(standings)}
-	left := a.backlog(contestID)
-	standings.mu.RLock()
-	finalShown := !standings.secretFinal() || standings.reveal.Stage == contest.Podium
-	standings.mu.RUnlock()
-	archive.Board, err = a.Leaderboard(contestID, 0, math.MaxInt)
-	archive.Settled = archive.Contest.Phase == contest.Closed && !archive.Contest.Frozen && left == (backlog{}) && finalShown && len(archive.Board.Contenders) == 0
-	return archive, err
+	return view.Archive{Contest: s.arena.describe(board), Board: s.arena.publicPage(board, 0, math.MaxInt), Settled: board.Settled(s.arena.now())}, nil
 }
 
 // Uploads returns the students' uploads, where the contest has told them that it keeps those.
@@ -90,7 +81,7 @@ func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 			}
 		}
 	}
-	return view.Uploads{Contest: results.Contest, Each: each}, s.did(nil, "export uploads", "%s: %d", contestID, len(records))
+	return view.Uploads{Contest: results.Contest, Each: each}, s.audited(nil, "export uploads", fmt.Sprintf("%s: %d", contestID, len(records)))
 }
 
 // Upload returns one submission's file and the name that it ran under, where the contest keeps uploads.
@@ -107,7 +98,7 @@ func (s *Staff) Upload(submission int64) (name string, content []byte, err error
 		return "", nil, err
 	}
 	content, err = s.arena.store.Upload(submission)
-	return c.Kit.UploadFilename, content, s.did(err, "read upload", "%s: %s (#%d)", record.Contest, record.Pseudonym, submission)
+	return c.Kit.UploadFilename, content, s.audited(err, "read upload", nameOf(record))
 }
 
 // Backup returns a copy of the whole database and its size. The caller closes it.
@@ -116,5 +107,5 @@ func (s *Staff) Backup(ctx context.Context) (io.ReadCloser, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	return file, size, s.did(nil, "download a backup", "%s", contest.Bytes(size))
+	return file, size, s.audited(nil, "download a backup", contest.Bytes(size).String())
 }

@@ -7,17 +7,18 @@ import (
 	"time"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/app/view"
 )
 
-// Belongings follow what one browser has in a contest. Like a [Watch], they
-// read the database only after a change, and are not safe for concurrent use.
-type Belongings struct {
-	arena     *Arena
-	standings *standings
-	secrets   []string
-	code      string
+// OwnWatch follows the submissions and the ticket that one browser has in a contest. Like
+// a [Watch], it reads the database only after a change, and is not safe for concurrent use.
+type OwnWatch struct {
+	arena   *Arena
+	contest *hosted
+	secrets []string
+	code    string
 
 	loaded   bool
 	read     uint64
@@ -27,80 +28,73 @@ type Belongings struct {
 	ticket   *view.Ticket
 }
 
-// Belongings start to follow the submissions behind some secrets and a ticket's code.
+// WatchOwn starts to follow the submissions behind some secrets and a ticket's code.
 // A secret or code that stands for nothing is ignored.
-func (a *Arena) Belongings(contestID string, secrets []string, code string) (*Belongings, error) {
-	s, err := a.standings(contestID)
-	return &Belongings{arena: a, standings: s, secrets: secrets, code: code}, err
+func (a *Arena) WatchOwn(contestID string, secrets []string, code string) (*OwnWatch, error) {
+	h, err := a.find(contestID)
+	return &OwnWatch{arena: a, contest: h, secrets: secrets, code: code}, err
 }
 
 // Now returns the submissions, their rows and the ticket.
-func (b *Belongings) Now() (view.Own, error) {
-	a, s := b.arena, b.standings
+func (w *OwnWatch) Now() (view.Own, error) {
+	a, c := w.arena, w.contest.current.Load().Contest()
 	snapshot := a.queue.Snapshot()
-	c, _ := s.terms()
-	stale := !b.loaded || slices.ContainsFunc(b.records, func(r store.Judged) bool { return a.stale(r, b.read, snapshot) }) ||
-		b.ticket != nil && (a.changes.since(b.read, ticketKey(b.ticketID)) || !c.DayStart(a.now()).Equal(b.day))
+	stale := !w.loaded || slices.ContainsFunc(w.records, func(r store.Judged) bool { return a.stale(r, w.read, snapshot) }) ||
+		w.ticket != nil && (a.changes.since(w.read, ticketKey(w.ticketID)) || !c.DayStart(a.now()).Equal(w.day))
 	if stale {
-		if err := b.load(c); err != nil {
+		if err := w.load(c); err != nil {
 			return view.Own{}, err
 		}
 	}
-	own := view.Own{Ticket: b.ticket, Submissions: make([]view.Submission, len(b.records))}
-	for i, record := range b.records {
-		own.Submissions[i] = s.show(record, snapshot)
-	}
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	for _, record := range b.records {
-		if place := s.placing(s.public, record.Submission).Rank; place > 0 {
-			own.Rows = append(own.Rows, s.row(s.public, place))
+
+	s := w.contest.current.Load()
+	own := view.Own{Ticket: w.ticket, Submissions: make([]view.Submission, len(w.records))}
+	for i, record := range w.records {
+		if own.Submissions[i] = show(s, record, snapshot); own.Submissions[i].Placing.Rank > 0 {
+			own.Rows = append(own.Rows, s.For(scoreboard.Public).Row(own.Submissions[i].Placing.Rank))
 		}
 	}
 	slices.SortFunc(own.Rows, func(x, y view.Row) int { return cmp.Compare(x.Rank, y.Rank) })
 	return own, nil
 }
 
-func (b *Belongings) load(c *contest.Contest) error {
-	a := b.arena
-	b.read, b.day, b.ticket, b.ticketID = a.changes.clock.Load(), c.DayStart(a.now()), nil, 0
-	if b.code != "" && c.Tickets != contest.NoTickets {
-		ticket, err := a.ticket(c, b.code)
+func (w *OwnWatch) load(c *contest.Contest) error {
+	a := w.arena
+	w.read, w.day, w.ticket, w.ticketID = a.changes.clock.Load(), c.DayStart(a.now()), nil, 0
+	if w.code != "" && c.Tickets != contest.NoTickets {
+		ticket, err := a.ticket(c, w.code)
 		if err == nil {
-			b.ticketID, b.ticket = ticket.ID, &view.Ticket{Code: contest.FormatTicketCode(b.code), Pseudonym: ticket.Pseudonym}
-			b.ticket.UsedToday, err = a.store.TicketUses(ticket.ID, b.day)
+			w.ticketID, w.ticket = ticket.ID, &view.Ticket{Code: contest.FormatTicketCode(w.code), Pseudonym: ticket.Pseudonym}
+			w.ticket.UsedToday, err = a.store.TicketUses(ticket.ID, w.day)
 		}
 		if _, refused := errors.AsType[*contest.Refusal](err); err != nil && !refused {
 			return err
 		}
 	}
-	if b.records = nil; len(b.secrets) > 0 || b.ticket != nil {
-		records, err := a.store.Owned(c.ID, b.secrets, b.ticketID)
+	if w.records = nil; len(w.secrets) > 0 || w.ticket != nil {
+		records, err := a.store.Owned(c.ID, w.secrets, w.ticketID)
 		if err != nil {
 			return err
 		}
-		b.records = records
+		w.records = records
 	}
-	b.loaded = true
+	w.loaded = true
 	return nil
 }
 
 // WithdrawWeaker takes all of the browser's rows but the best off the leaderboard.
 // It goes by the public leaderboard, so that it gives nothing away during a freeze.
-func (b *Belongings) WithdrawWeaker() error {
-	own, err := b.Now()
-	if err != nil || len(own.Rows) < 2 {
-		return err
-	}
-	var weaker []int64
-	for _, row := range own.Rows[1:] {
-		if row.Ticket == 0 { // a ticket has one row anyway, so another is someone else's
-			weaker = append(weaker, row.ID)
+func (w *OwnWatch) WithdrawWeaker() error {
+	return w.arena.change(w.contest, scoreboard.Withdraw, func(*scoreboard.Scoreboard, time.Time) (weaker touched, err error) {
+		own, err := w.Now()
+		if err != nil || len(own.Rows) < 2 {
+			return weaker, err
 		}
-	}
-	if err := b.arena.store.Withdraw(weaker); err != nil {
-		return err
-	}
-	b.arena.refresh(b.standings, weaker...)
-	return nil
+		for _, row := range own.Rows[1:] {
+			if row.Ticket == 0 { // a ticket has one row anyway, so another is someone else's
+				weaker.submissions = append(weaker.submissions, row.ID)
+			}
+		}
+		return weaker, w.arena.store.Withdraw(weaker.submissions)
+	})
 }

@@ -9,35 +9,36 @@ import (
 	"time"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/app/view"
 )
 
 // CheckReceipts fills in what each receipt that was handed in for a contest is worth.
 func (s *Staff) CheckReceipts(contestID string, handIns []view.HandIn) error {
-	standings, err := s.arena.standings(contestID)
+	board, err := s.arena.scoreboard(contestID)
 	if err != nil {
 		return err
 	}
-	return s.did(standings.checkReceipts(handIns), "check receipts", "%s: %d", contestID, len(handIns))
+	return s.audited(checkReceipts(s.arena.store, board, handIns), "check receipts", fmt.Sprintf("%s: %d", contestID, len(handIns)))
 }
 
 // ConsoleCheckReceipts is [Staff.CheckReceipts] for someone with access to the
 // data directory. It leaves the queue alone, so a server may be running.
 func ConsoleCheckReceipts(db *store.Store, c *contest.Contest, handIns []view.HandIn) error {
-	standings := &standings{id: c.ID, store: db}
-	if err := standings.reload(c); err != nil {
+	facts, err := db.Facts(c)
+	if err != nil {
 		return err
 	}
-	if err := standings.checkReceipts(handIns); err != nil {
+	if err := checkReceipts(db, scoreboard.Build(facts), handIns); err != nil {
 		return err
 	}
 	audit(db, time.Now(), consoleName, "check receipts", fmt.Sprintf("%s: %d", c.ID, len(handIns)))
 	return nil
 }
 
-func (s *standings) checkReceipts(handIns []view.HandIn) error {
-	key, err := s.store.ReceiptKey()
+func checkReceipts(db *store.Store, s *scoreboard.Scoreboard, handIns []view.HandIn) error {
+	key, err := db.ReceiptKey()
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (s *standings) checkReceipts(handIns []view.HandIn) error {
 		case !ed25519.Verify(public, []byte(h.Receipt.Statement()), h.Receipt.Signature):
 			// What it claims must not be mistaken for a result.
 			h.Status, h.Receipt, h.Note = view.Forged, view.Receipt{}, "It was altered, or another arena signed it."
-		case h.Receipt.Contest != s.id:
+		case h.Receipt.Contest != s.Contest().ID:
 			h.Status, h.Receipt, h.Note = view.OtherContest, view.Receipt{}, fmt.Sprintf("It is for the contest %s.", h.Receipt.Contest)
 		default:
 			h.Status, h.Note = view.Deleted, "The submission has been deleted."
@@ -59,23 +60,25 @@ func (s *standings) checkReceipts(handIns []view.HandIn) error {
 		}
 	}
 	slices.Sort(numbers)
-	records, err := s.records(slices.Compact(numbers))
+	found, err := records(db, s, slices.Compact(numbers))
 	if err != nil {
 		return err
 	}
-	for i, record := range records {
+	for i, record := range found {
 		for _, h := range byNumber[record.ID] {
-			compareReceipt(h, &records[i])
+			compareReceipt(h, &found[i])
 		}
 	}
-	s.placeReceipts(handIns)
+	placeReceipts(s, handIns)
 	return nil
 }
 
 // placeReceipts gives each genuine receipt its person's rank, and marks those who appear more than once.
-func (s *standings) placeReceipts(handIns []view.HandIn) {
-	c, _ := s.terms()
-	ranks := s.ranksByPseudonym()
+func placeReceipts(s *scoreboard.Scoreboard, handIns []view.HandIn) {
+	ranks := map[string]int{}
+	for i, row := range s.For(scoreboard.Staff).Rows() {
+		ranks[row.Pseudonym] = i + 1
+	}
 	byPerson := map[string][]*view.HandIn{}
 	for i := range handIns {
 		h := &handIns[i]
@@ -84,7 +87,7 @@ func (s *standings) placeReceipts(handIns []view.HandIn) {
 			continue
 		}
 		// A ticket keeps its pseudonym. That of a deleted submission may be a stranger's by now.
-		if h.Record == nil && c.Tickets == contest.NoTickets {
+		if h.Record == nil && s.Contest().Tickets == contest.NoTickets {
 			person += " #" + h.Receipt.Number
 		}
 		h.Rank, byPerson[person] = ranks[person], append(byPerson[person], h)
@@ -96,20 +99,6 @@ func (s *standings) placeReceipts(handIns []view.HandIn) {
 			}
 		}
 	}
-}
-
-// ranksByPseudonym gives each row's place on the true leaderboard.
-func (s *standings) ranksByPseudonym() map[string]int {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	rows := s.stretch(s.truth, 0, len(s.truth.Rows())).Rows
-	ranks := make(map[string]int, len(rows))
-	for _, row := range rows {
-		if row.Rank > 0 {
-			ranks[row.Pseudonym] = row.Rank
-		}
-	}
-	return ranks
 }
 
 // compareReceipt sets a genuine receipt beside the submission that has its number now.

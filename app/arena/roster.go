@@ -78,7 +78,7 @@ func (r Roster) List() ([]view.StaffMember, error) {
 	return members, err
 }
 
-// AuditLog returns a stretch of who did what, newest first.
+// AuditLog returns a page of who did what, newest first.
 func (s *Staff) AuditLog(offset, limit int) ([]view.AuditEntry, error) {
 	stored, err := s.arena.store.AuditLog(offset, limit)
 	entries := make([]view.AuditEntry, len(stored))

@@ -1,23 +1,15 @@
 package arena
 
 import (
-	"crypto/rand"
-	"crypto/subtle"
-	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
-	"sync"
 	"time"
+	"unicode/utf8"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
-)
-
-const (
-	// SessionLife is how long a browser stays signed in.
-	SessionLife = 12 * time.Hour
-	linkLife    = 24 * time.Hour
 )
 
 // Staff is someone who has shown a credential. What they change is audited under their name.
@@ -29,104 +21,52 @@ type Staff struct {
 // Console stands for whoever controls the server's process, as by a signal.
 func (a *Arena) Console() *Staff { return &Staff{Name: consoleName, arena: a} }
 
-func refuseStranger() error {
-	return contest.Unauthorized.RefuseInEnglish("unauthorized", `This needs a valid staff token. "flavium staff add NAME" makes one.`)
+// change takes an action on a contest, and audits it under a name.
+func (s *Staff) change(contestID string, action scoreboard.Action, name string, do write) error {
+	return s.audited(s.arena.changeContest(contestID, action, do), name, contestID)
 }
 
-// Authenticate returns the holder of a staff token.
-func (a *Arena) Authenticate(token string) (*Staff, error) {
-	if token = strings.TrimSpace(token); token == "" {
-		return nil, refuseStranger()
-	}
-	hash := contest.HashSecret(token)
-	// A stored token is too random to guess, so nobody's guessing can lock its holder out.
-	stored, err := a.store.Credential(store.Token, hash, store.At(a.now()))
-	if !errors.Is(err, store.ErrNotFound) {
-		return a.staff(stored.Name, err)
-	}
-	return a.staff(adminName, a.guesses.try(func() bool { return a.isAdminToken(hash) }))
-}
-
-func (a *Arena) staff(name string, err error) (*Staff, error) {
-	if err != nil {
-		return nil, err
-	}
-	return &Staff{Name: name, arena: a}, nil
-}
-
-func (a *Arena) isAdminToken(hash string) bool {
-	token := strings.TrimSpace(a.options.AdminToken)
-	return token != "" && subtle.ConstantTimeCompare([]byte(hash), []byte(contest.HashSecret(token))) == 1
-}
-
-// SignIn trades a staff token or the code of a one-time link for a session.
-func (a *Arena) SignIn(secret string) (session string, err error) {
-	now := a.now()
-	hash := contest.HashSecret(strings.TrimSpace(secret))
-	credential := store.Credential{Kind: store.Session, IssuedAt: store.At(now), ExpiresAt: store.At(now.Add(SessionLife))}
-	used := false
-	if _, err := a.store.Credential(store.Link, hash, store.At(now)); err == nil {
-		if used, err = a.store.RemoveCredential(hash); err != nil {
-			return "", err
-		}
-	}
-	staff := &Staff{Name: linkName, arena: a}
-	if !used {
-		if staff, err = a.Authenticate(secret); err != nil {
-			return "", err
-		}
-		credential.Issuer = hash
-	}
-	session = rand.Text()
-	credential.Hash, credential.Name = contest.HashSecret(session), staff.Name
-	_, err = a.store.AddCredential(credential)
-	return session, staff.did(err, "sign in", "")
-}
-
-// Session returns who is signed in with a session. It ends with the token that began it.
-func (a *Arena) Session(session string) (*Staff, error) {
-	if session == "" {
-		return nil, refuseStranger()
-	}
-	now := store.At(a.now())
-	stored, err := a.store.Credential(store.Session, contest.HashSecret(session), now)
-	if err == nil && stored.Issuer != "" && !a.isAdminToken(stored.Issuer) {
-		_, err = a.store.Credential(store.Token, stored.Issuer, now)
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		err = refuseStranger()
-	}
-	return a.staff(stored.Name, err)
-}
-
-// SignOut ends a session.
-func (a *Arena) SignOut(session string) error {
-	_, err := a.store.RemoveCredential(contest.HashSecret(session))
-	return err
-}
-
-// FirstLink returns the code of a one-time sign-in link, or "" if there is a
-// stored staff token. It voids earlier links.
-func (a *Arena) FirstLink() (string, error) {
-	tokens, err := a.store.Tokens()
-	if err = errors.Join(err, a.store.RemoveLinks()); err != nil || len(tokens) > 0 {
-		return "", err
-	}
-	code, now := rand.Text(), a.now()
-	_, err = a.store.AddCredential(store.Credential{
-		Hash: contest.HashSecret(code), Kind: store.Link, Name: linkName, IssuedAt: store.At(now), ExpiresAt: store.At(now.Add(linkLife)),
+// changeMany is change for an action on a number of results, which it returns.
+func (s *Staff) changeMany(contestID string, action scoreboard.Action, name string, do func(*scoreboard.Scoreboard) (int, touched, error)) (n int, err error) {
+	err = s.arena.changeContest(contestID, action, func(board *scoreboard.Scoreboard, _ time.Time) (changed touched, err error) {
+		n, changed, err = do(board)
+		return changed, err
 	})
-	return code, err
+	return n, s.audited(err, name, fmt.Sprintf("%s: %d", contestID, n))
 }
 
-// did audits an action unless it failed, and returns its error.
-func (s *Staff) did(err error, action, format string, args ...any) error {
+// changeSubmission is change for an action on one submission.
+func (s *Staff) changeSubmission(submission int64, action scoreboard.Action, name string, do func(*scoreboard.Scoreboard, store.Judged) (touched, error)) error {
+	return s.onSubmission(submission, name, func(record store.Judged) error {
+		return s.arena.changeContest(record.Contest, action, func(board *scoreboard.Scoreboard, _ time.Time) (touched, error) { return do(board, record) })
+	})
+}
+
+// onSubmission finds a submission, and audits what is done with it.
+func (s *Staff) onSubmission(submission int64, name string, do func(store.Judged) error) error {
+	record, err := s.arena.byID(submission)
+	if err != nil {
+		return err
+	}
+	return s.audited(do(record), name, nameOf(record))
+}
+
+// nameOf names a submission in the audit log.
+func nameOf(record store.Judged) string {
+	return fmt.Sprintf("%s: %s (#%d)", record.Contest, record.Pseudonym, record.ID)
+}
+
+// audited audits an action unless it failed, and returns its error.
+func (s *Staff) audited(err error, action, detail string) error {
 	if err == nil {
-		audit(s.arena.store, s.arena.now(), s.Name, action, fmt.Sprintf(format, args...))
-		s.arena.changes.clock.Add(1)
-		s.arena.options.Hub.Wake(StaffTopic())
+		s.audit(action, detail)
 	}
 	return err
+}
+
+func (s *Staff) audit(action, detail string) {
+	audit(s.arena.store, s.arena.now(), s.Name, action, detail)
+	s.arena.staffChanged()
 }
 
 // audit cannot undo the action, so a failure is only logged.
@@ -136,29 +76,11 @@ func audit(s *store.Store, now time.Time, staff, action, detail string) {
 	}
 }
 
-// guessLimit slows wrong tokens to two a second, after twenty at once. It
-// counts all senders together, so it needs no addresses.
-type guessLimit struct {
-	mu    sync.Mutex
-	clear time.Time // when the wrong guesses so far will have been paid for
-}
-
-func (g *guessLimit) try(right func() bool) error {
-	const cost, free, longestWait = 500 * time.Millisecond, 10 * time.Second, 5 * time.Second
-	g.mu.Lock()
-	debt := max(time.Until(g.clear), 0)
-	if debt > free+longestWait {
-		g.mu.Unlock()
-		return contest.TooMany.RefuseInEnglish("too_many_guesses", "Too many wrong tokens have been tried. Wait a few seconds and try again.")
+// staffText checks a short text that students will read.
+func staffText(text, what string) (string, error) {
+	const longest = 500
+	if text = strings.TrimSpace(text); text == "" || utf8.RuneCountInString(text) > longest {
+		return "", contest.Invalid.RefuseInEnglish("bad_text", fmt.Sprintf("Write the %s in 1 to %d characters.", what, longest))
 	}
-	ok := right()
-	if !ok || debt > free {
-		g.clear = time.Now().Add(debt + cost)
-	}
-	g.mu.Unlock()
-	time.Sleep(debt - free)
-	if !ok {
-		return refuseStranger()
-	}
-	return nil
+	return text, nil
 }

@@ -2,9 +2,11 @@ package arena
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/queue"
 )
@@ -14,7 +16,7 @@ func (s *Staff) Pause(contestID string) error {
 	if err := s.arena.checkScope(contestID); err != nil {
 		return err
 	}
-	return s.did(s.arena.queue.Pause(contestID, "Paused by "+s.Name+"."), "pause", "%s", scopeName(contestID))
+	return s.audited(s.arena.queue.Pause(contestID, "Paused by "+s.Name+"."), "pause", scopeName(contestID))
 }
 
 // Resume undoes Pause, also one that errors brought about.
@@ -22,13 +24,13 @@ func (s *Staff) Resume(contestID string) error {
 	if err := s.arena.checkScope(contestID); err != nil {
 		return err
 	}
-	return s.did(s.arena.queue.Resume(contestID), "resume", "%s", scopeName(contestID))
+	return s.audited(s.arena.queue.Resume(contestID), "resume", scopeName(contestID))
 }
 
 // checkScope refuses an id that is neither a contest's nor empty, which means all.
 func (a *Arena) checkScope(contestID string) (err error) {
 	if contestID != "" {
-		_, err = a.standings(contestID)
+		_, err = a.find(contestID)
 	}
 	return err
 }
@@ -38,30 +40,30 @@ func scopeName(contestID string) string { return cmp.Or(contestID, "all contests
 // Cancel ends the waiting or running jobs of some submissions, and returns how many there were.
 func (s *Staff) Cancel(submissions ...int64) (int, error) {
 	var names []string
-	n, err := s.arena.queue.Cancel(func(e *queue.Job) bool {
-		chosen := slices.Contains(submissions, e.SubmissionID)
+	n, err := s.arena.queue.Cancel(func(job *queue.Job) bool {
+		chosen := slices.Contains(submissions, job.SubmissionID)
 		if chosen {
-			names = append(names, e.Pseudonym)
+			names = append(names, job.Pseudonym)
 		}
 		return chosen
 	})
 	if err == nil && n == 0 {
 		return 0, contest.Conflict.RefuseInEnglish("not_in_queue", "Nothing of that is waiting or running. Choose submissions that are in the queue.")
 	}
-	return n, s.did(err, "cancel", "%q", names)
+	return n, s.audited(err, "cancel", fmt.Sprintf("%q", names))
 }
 
 // CancelWaiting ends all of a contest's waiting uploads, and returns how many there were.
 func (s *Staff) CancelWaiting(contestID string) (int, error) {
-	if _, err := s.arena.standings(contestID); err != nil {
+	if _, err := s.arena.find(contestID); err != nil {
 		return 0, err
 	}
 	snapshot := s.arena.queue.Snapshot()
-	n, err := s.arena.queue.Cancel(func(e *queue.Job) bool {
-		_, waits := snapshot.Place(e.SubmissionID)
-		return waits && e.Contest == contestID
+	n, err := s.arena.queue.Cancel(func(job *queue.Job) bool {
+		_, waits := snapshot.Place(job.SubmissionID)
+		return waits && job.Contest == contestID
 	})
-	return n, s.did(err, "cancel waiting", "%s: %d", contestID, n)
+	return n, s.audited(err, "cancel waiting", fmt.Sprintf("%s: %d", contestID, n))
 }
 
 // MoveToFront lets a waiting submission run next.
@@ -77,34 +79,25 @@ func (s *Staff) MoveToFront(submission int64) error {
 
 // Retry queues a submission again that ended in a system error or was cancelled.
 func (s *Staff) Retry(submission int64) error {
-	return s.onSubmission(submission, "retry", func(record store.Judged) error {
+	return s.changeSubmission(submission, scoreboard.Retry, "retry", func(_ *scoreboard.Scoreboard, record store.Judged) (touched, error) {
 		retried, err := s.arena.queue.Retry(submission)
 		switch {
 		case err != nil || len(retried) > 0:
-			return err
+			return touched{submissions: retried}, err
 		case record.State != contest.Cancelled && record.Verdict != contest.SystemError:
-			return contest.Conflict.RefuseInEnglish("not_failed", "Only a system error or a cancelled submission can be retried. Rejudge this one instead.")
+			return touched{}, contest.Conflict.RefuseInEnglish("not_failed", "Only a system error or a cancelled submission can be retried. Rejudge this one instead.")
 		default:
-			return refuseErased()
+			return touched{}, refuseErased()
 		}
 	})
 }
 
 // RetryErrors retries all of a contest's system errors whose uploads are still there, and returns how many.
 func (s *Staff) RetryErrors(contestID string) (int, error) {
-	if _, err := s.arena.standings(contestID); err != nil {
-		return 0, err
-	}
-	failed, err := s.arena.store.Search(store.Search{Contest: contestID, Verdict: contest.SystemError, Limit: -1})
-	if err != nil {
-		return 0, err
-	}
-	var oldestFirst []int64
-	for _, record := range slices.Backward(failed) {
-		oldestFirst = append(oldestFirst, record.ID)
-	}
-	retried, err := s.arena.queue.Retry(oldestFirst...)
-	return len(retried), s.did(err, "retry errors", "%s: %d", contestID, len(retried))
+	return s.changeMany(contestID, scoreboard.Retry, "retry errors", func(board *scoreboard.Scoreboard) (int, touched, error) {
+		retried, err := s.arena.queue.Retry(board.SystemErrors()...)
+		return len(retried), touched{submissions: retried}, err
+	})
 }
 
 func refuseErased() error {

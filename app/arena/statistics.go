@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/view"
 )
 
@@ -28,15 +29,15 @@ type recentStatistics struct {
 // Statistics describe how a contest is going. In a large contest they lag, so
 // that gathering them takes at most a hundredth of the server's time.
 func (s *Staff) Statistics(contestID string) (view.Statistics, error) {
-	standings, err := s.arena.standings(contestID)
+	h, err := s.arena.find(contestID)
 	if err != nil {
 		return view.Statistics{}, err
 	}
-	recent := &standings.statistics
+	recent := &h.statistics
 	recent.mu.Lock()
 	defer recent.mu.Unlock()
 	if start, version := time.Now(), s.Version(); version != recent.version && start.After(recent.until) {
-		value, err := s.arena.gather(standings)
+		value, err := s.arena.gather(h.current.Load())
 		if err != nil {
 			return value, err
 		}
@@ -45,15 +46,12 @@ func (s *Staff) Statistics(contestID string) (view.Statistics, error) {
 	return recent.value, nil
 }
 
-func (a *Arena) gather(s *standings) (statistics view.Statistics, err error) {
-	statistics.Scores = s.scoreSpread()
-	if statistics.Bucket, statistics.Activity, err = a.activity(s.id); err != nil {
+func (a *Arena) gather(s *scoreboard.Scoreboard) (statistics view.Statistics, err error) {
+	statistics.Scores, statistics.Errors = scoreSpread(s), len(s.SystemErrors())
+	if statistics.Bucket, statistics.Activity, err = a.activity(s.Contest().ID); err != nil {
 		return statistics, err
 	}
-	if statistics.Errors, err = a.store.CountErrors(s.id); err != nil {
-		return statistics, err
-	}
-	results, err := a.store.RecentInstances(s.id, resultsSampled)
+	results, err := a.store.RecentInstances(s.Contest().ID, resultsSampled)
 	statistics.Sampled, statistics.Failures = len(results), mostFailed(results)
 	return statistics, err
 }
@@ -84,17 +82,19 @@ func (a *Arena) activity(contestID string) (time.Duration, []view.Activity, erro
 	return width, activity, err
 }
 
-func (s *standings) scoreSpread() []view.ScoreBin {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	var rows []*contest.Entry
-	for _, row := range s.truth.Rows() {
-		rows = append(rows, s.entries[row.ID]) // a final's scores are on another scale
+func scoreSpread(s *scoreboard.Scoreboard) []view.ScoreBin {
+	var rows []contest.Standing
+	for _, row := range s.For(scoreboard.Staff).Rows() {
+		if row.Final == nil {
+			rows = append(rows, row.Standing)
+		} else { // a final's scores are on another scale
+			rows = append(rows, row.Final.Qualifying)
+		}
 	}
 	if len(rows) == 0 {
 		return nil
 	}
-	byScore := func(x, y *contest.Entry) int { return cmp.Compare(x.Score, y.Score) }
+	byScore := func(x, y contest.Standing) int { return cmp.Compare(x.Score, y.Score) }
 	low, high := slices.MinFunc(rows, byScore).Score, slices.MaxFunc(rows, byScore).Score
 	width := high/scoreBins - low/scoreBins // high - low could overflow
 	if width == 0 {

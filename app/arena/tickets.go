@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/app/view"
 )
@@ -42,14 +44,11 @@ func (a *Arena) CheckTicket(contestID, code string) error {
 
 // TakeTicket gives anyone a new ticket, where tickets are self-service.
 func (a *Arena) TakeTicket(contestID string) (view.Ticket, error) {
-	c, err := a.Contest(contestID)
-	if err != nil {
-		return view.Ticket{}, err
-	}
-	if c.Tickets != contest.SelfServiceTickets || c.Phase == contest.Closed {
-		return view.Ticket{}, contest.Forbidden.Refuse("no_self_service", "This contest hands out no tickets here. Ask the staff if you need one.")
-	}
-	tickets, err := a.issueTickets(c.ID, 1)
+	var tickets []view.Ticket
+	err := a.changeContest(contestID, scoreboard.TakeTicket, func(*scoreboard.Scoreboard, time.Time) (_ touched, err error) {
+		tickets, err = a.issueTickets(contestID, 1)
+		return touched{}, err
+	})
 	if err != nil {
 		return view.Ticket{}, err
 	}
@@ -91,7 +90,7 @@ func (s *Staff) IssueTickets(contestID string, count int) ([]view.Ticket, error)
 		return nil, contest.Invalid.RefuseInEnglish("bad_count", fmt.Sprintf("Ask for between 1 and %d tickets at a time.", maxTicketsAtOnce))
 	}
 	tickets, err := s.arena.issueTickets(contestID, count)
-	return tickets, s.did(err, "issue tickets", "%s: %d", contestID, count)
+	return tickets, s.audited(err, "issue tickets", fmt.Sprintf("%s: %d", contestID, count))
 }
 
 // CountTickets returns how many tickets a contest has, revoked ones included.
@@ -102,8 +101,7 @@ func (s *Staff) CountTickets(contestID string) (int, error) {
 // RevokeTicket stops the ticket with a code or pseudonym from working. Its results stay.
 func (s *Staff) RevokeTicket(contestID, codeOrPseudonym string) error {
 	a := s.arena
-	standings, err := a.standings(contestID)
-	if err != nil {
+	if _, err := a.find(contestID); err != nil {
 		return err
 	}
 	ticket, err := a.store.FindTicket(contestID, contest.HashSecret(contest.CleanTicketCode(codeOrPseudonym)), codeOrPseudonym)
@@ -112,7 +110,7 @@ func (s *Staff) RevokeTicket(contestID, codeOrPseudonym string) error {
 	}
 	if err == nil {
 		err = a.store.RevokeTicket(ticket.ID)
-		a.changed(standings, ticketKey(ticket.ID))
+		a.changed(contestID, ticketKey(ticket.ID))
 	}
-	return s.did(err, "revoke ticket", "%s: %s", contestID, ticket.Pseudonym)
+	return s.audited(err, "revoke ticket", contestID+": "+ticket.Pseudonym)
 }

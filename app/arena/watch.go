@@ -3,14 +3,13 @@ package arena
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
 	"flavium/app/contest"
 	"flavium/app/live"
+	"flavium/app/scoreboard"
 	"flavium/app/store"
 	"flavium/app/view"
 	"flavium/queue"
@@ -21,7 +20,7 @@ import (
 // watchers no queries. It is not safe for concurrent use.
 type Watch struct {
 	arena     *Arena
-	standings *standings
+	contest   *hosted
 	record    store.Judged
 	read      uint64
 	instances []contest.InstanceResult // of the finished job
@@ -35,7 +34,7 @@ func (a *Arena) Watch(secret string) (*Watch, error) {
 		return nil, err
 	}
 	var err error
-	w.standings, err = a.standings(w.record.Contest)
+	w.contest, err = a.find(w.record.Contest)
 	return w, err
 }
 
@@ -80,7 +79,7 @@ func (w *Watch) Topics() []live.Topic {
 }
 
 // Contest returns the submission's contest.
-func (w *Watch) Contest() view.Contest { return w.arena.describe(w.standings) }
+func (w *Watch) Contest() view.Contest { return w.arena.describe(w.contest.current.Load()) }
 
 // Now returns the submission's state, or a refusal once it has been deleted.
 // The other methods speak of the state that it last returned.
@@ -92,7 +91,7 @@ func (w *Watch) Now() (view.Submission, error) {
 		}
 	}
 	w.claim = snapshot.Judging(w.record.ID)
-	return w.standings.show(w.record, snapshot), nil
+	return show(w.contest.current.Load(), w.record, snapshot), nil
 }
 
 // stale reports whether a record must be read again. While its job is in the queue, the queue knows better.
@@ -104,7 +103,7 @@ func (a *Arena) stale(record store.Judged, read uint64, snapshot *queue.Snapshot
 }
 
 // show gives a record as its owner may see it.
-func (s *standings) show(record store.Judged, snapshot *queue.Snapshot) view.Submission {
+func show(s *scoreboard.Scoreboard, record store.Judged, snapshot *queue.Snapshot) view.Submission {
 	shown := view.Submission{
 		Secret: *record.Secret, Contest: record.Contest, Pseudonym: record.Pseudonym,
 		Uploaded: record.UploadedAt.Time(), State: record.State,
@@ -120,9 +119,7 @@ func (s *standings) show(record store.Judged, snapshot *queue.Snapshot) view.Sub
 	}
 	shown.Result = resultOf(record.Outcome)
 	shown.Result.Cause = ""
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	shown.Outdated, shown.Placing = s.isOutdated(record.StandsFor()), s.placing(s.public, record.Submission)
+	shown.Outdated, shown.Placing = s.IsOutdated(record.ID), s.For(scoreboard.Public).Placing(record.ID)
 	return shown
 }
 
@@ -175,54 +172,7 @@ func (w *Watch) Log(offset int64) (contest.Excerpt, error) {
 }
 
 // Rivals names those whom Comparison would show. It changes when they do.
-func (w *Watch) Rivals() string {
-	leader, baselines := w.rivals()
-	return fmt.Sprintf("%p %v", leader, baselines) // an entry never changes, so its address stands for it
-}
+func (w *Watch) Rivals() string { return w.contest.current.Load().Rivals() }
 
-// rivals returns the public leader, who may be nil, and the baselines.
-func (w *Watch) rivals() (leader *contest.Entry, baselines []*contest.Entry) {
-	s := w.standings
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.leader(), slices.Clone(s.baselines)
-}
-
-// Comparison sets the submission, which must have scored, beside the public leader and the baselines.
-func (w *Watch) Comparison() (comparison view.Comparison, err error) {
-	leader, baselines := w.rivals()
-	c, _ := w.standings.terms()
-	for _, baseline := range baselines {
-		beaten := c.Kit.Order.Compare(w.record.Standing, baseline.Standing) < 0
-		comparison.Marks = append(comparison.Marks, view.Mark{Name: baseline.Pseudonym, Score: baseline.Score, Beaten: beaten})
-	}
-	if len(w.instances) < 2 {
-		return comparison, nil
-	}
-	comparison.Curves = []view.Curve{curve(w.record.Pseudonym, view.OwnCurve, w.instances)}
-	add := func(kind view.CurveKind, entry *contest.Entry) {
-		instances, failure := w.arena.store.InstancesOf(entry.ID)
-		comparison.Curves, err = append(comparison.Curves, curve(entry.Pseudonym, kind, instances)), errors.Join(err, failure)
-	}
-	if leader != nil && leader.ID != w.record.ID {
-		add(view.LeaderCurve, leader)
-	}
-	for _, baseline := range baselines {
-		add(view.BaselineCurve, baseline)
-	}
-	return comparison, err
-}
-
-func curve(name string, kind view.CurveKind, instances []contest.InstanceResult) view.Curve {
-	var times []time.Duration
-	for _, instance := range instances {
-		if instance.Counts && instance.Verdict == contest.Accepted {
-			times = append(times, instance.Time)
-		}
-	}
-	slices.Sort(times)
-	for i := 1; i < len(times); i++ {
-		times[i] += times[i-1]
-	}
-	return view.Curve{Name: name, Kind: kind, Times: times}
-}
+// Comparison sets the submission beside the public leader and the baselines.
+func (w *Watch) Comparison() view.Comparison { return w.contest.current.Load().Compare(w.record.ID) }

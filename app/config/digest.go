@@ -6,11 +6,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"flavium/app/contest"
 )
 
-// seal gives the kit its revision and digest, once every entry has its sum.
+// seal gives the kit its revisions and its digest, once every entry has its sum.
 //
 // Results are stored with their revision, so what goes into it is spelled out
 // here: it must not change when a field is added to a kit.
@@ -27,15 +28,21 @@ func (d *draft) seal() {
 	fmt.Fprintf(revision, "%d %d %d %d %d %d %d %d %d\n", limits.ResetTime, limits.RunTime, limits.JobTime, limits.CheckTime,
 		cmp.Or(contest.Bytes(d.Limits.Memory), defaultMemory), limits.Processes, limits.Disk, limits.Output, len(kit.Samples()))
 
-	digest := sha256.New()
+	digest, final := sha256.New(), sha256.New()
 	for _, entry := range d.entries {
 		line := fmt.Appendf(nil, "%q %o %s\n", entry.name, entry.mode(), entry.sum.Hash)
 		digest.Write(line)
 		if !entry.aside && !entry.info.IsDir() {
 			revision.Write(line)
 		}
+		if strings.HasPrefix(entry.name, "final/") {
+			final.Write(line)
+		}
 	}
 	kit.Revision = hex.EncodeToString(revision.Sum(nil)[:16])
+	final.Write([]byte(kit.Revision))
+	kit.FinalRevision = hex.EncodeToString(final.Sum(nil)[:16])
+	// Only caches go by the digest, so it may change with each version.
 	fmt.Fprintf(digest, "%#v", *kit)
 	kit.Digest = hex.EncodeToString(digest.Sum(nil)[:16])
 }

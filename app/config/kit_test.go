@@ -114,6 +114,7 @@ func TestWhatChangesRevisionAndDigest(t *testing.T) {
 		setting          string
 		edit             files
 		revision, digest bool
+		final            bool // the final's revision changes, and the contest's does not
 	}{
 		{},
 		{setting: "title: Other\nintroduction: x\ncloses: 2027-01-01T00:00Z\ntiming: {repeats: 1}\ntickets: issued"},
@@ -121,7 +122,7 @@ func TestWhatChangesRevisionAndDigest(t *testing.T) {
 		{setting: "limits: {upload: 2MiB}", digest: true},
 		{setting: "limits: {waiting: 5}", digest: true},
 		{setting: "limits: {log: 2MiB}", digest: true},
-		{edit: files{"final/1.in": "4", "final/2.in": ""}, digest: true},
+		{edit: files{"final/1.in": "4", "final/2.in": ""}, digest: true, final: true},
 		{edit: files{"good.c": "b"}, digest: true},
 		{edit: files{"in/1.in": "9"}, revision: true, digest: true},
 		{edit: files{"in/1.ans": "9"}, revision: true, digest: true},
@@ -142,7 +143,8 @@ func TestWhatChangesRevisionAndDigest(t *testing.T) {
 		s.write(test.edit)
 		after := s.contest(append(slices.Clone(settings), test.setting)...).Kit
 		equal(t, fmt.Sprint("revision and digest change with ", test.setting, test.edit),
-			[]bool{after.Revision != before.Revision, after.Digest != before.Digest}, []bool{test.revision, test.digest})
+			[]bool{after.Revision != before.Revision, after.FinalRevision != before.FinalRevision, after.Digest != before.Digest},
+			[]bool{test.revision, test.revision || test.final, test.digest})
 	}
 	classic := newSite(t, nil)
 	if classic.contest().Kit.Revision == classic.contest("regexScore: (.*)").Kit.Revision {

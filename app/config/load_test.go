@@ -122,7 +122,7 @@ func TestDefaults(t *testing.T) {
 		t.Errorf("memory is %s", memory)
 	}
 	equal(t, "kit", kit, contest.Kit{
-		Dir: kit.Dir, Digest: filepath.Base(kit.Dir), Revision: kit.Revision,
+		Dir: kit.Dir, Digest: filepath.Base(kit.Dir), Revision: kit.Revision, FinalRevision: kit.FinalRevision,
 		UploadFilename: "MyKuromasuSolver.java", ResetScript: "reset/reset.sh", RunScript: "run/run.sh",
 		RegexScore: "success (.*?) %", Order: contest.Highest,
 		Limits: contest.Limits{
@@ -184,7 +184,7 @@ uploadsPerDay: 20`) + "operator: {name: KIT, contact: a@example.edu, imprintUrl:
 		Tickets: contest.IssuedTickets, UploadsPerDay: 20,
 	})
 	equal(t, "kit", *c.Kit, contest.Kit{
-		Dir: s.path("state/kits/" + c.Kit.Digest), Digest: c.Kit.Digest, Revision: c.Kit.Revision,
+		Dir: s.path("state/kits/" + c.Kit.Digest), Digest: c.Kit.Digest, Revision: c.Kit.Revision, FinalRevision: c.Kit.FinalRevision,
 		UploadFilename: "main.c", ResetScript: "reset/reset.sh", RunScript: "run/run.sh", CheckScript: "check/check.py",
 		CheckArgs: []string{"float_tolerance", "1e-6", "007", "yes"}, WorkFolder: "work",
 		Instances: []contest.Instance{

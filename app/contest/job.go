@@ -27,7 +27,13 @@ type Job struct {
 	// Timing and Bar decide how often the job is measured: see Runs.
 	Timing Timing
 	// Bar is the last of the public top, or nil while the top has room.
-	Bar *Standing
+	Bar *Bar
+}
+
+// Bar is a standing to come close to, with the order in which the leaderboard ranks.
+type Bar struct {
+	Standing
+	Order Order
 }
 
 // Instances returns the instances that the job runs, in order.
@@ -43,7 +49,7 @@ func (j Job) Instances() []Instance {
 // one: an odd number, so that the median is a time that was really measured.
 func (j Job) Runs(first Standing, took time.Duration) int {
 	if j.Bar != nil {
-		byScore := j.Kit.Order.CompareScores(first, *j.Bar)
+		byScore := j.Bar.Order.CompareScores(first, j.Bar.Standing)
 		if byScore > 0 || byScore == 0 && first.Time > j.Bar.Time+j.Bar.Time/10 {
 			return 1
 		}

@@ -16,6 +16,8 @@ type Kit struct {
 	Digest string
 	// Revision covers what decides a result, and is recorded with each one.
 	Revision string
+	// FinalRevision is Revision for the runs of a final, so it also covers the final's instances.
+	FinalRevision string
 
 	UploadFilename string
 	ResetScript    string

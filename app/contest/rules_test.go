@@ -27,10 +27,10 @@ func TestFiguresAreComparedAsShown(t *testing.T) {
 }
 
 func TestWhoIsMeasuredAgain(t *testing.T) {
-	bar := &Standing{Score: 10, Time: time.Second}
+	bar := &Bar{Standing{Score: 10, Time: time.Second}, Highest}
 	for _, test := range []struct {
 		rule    string
-		bar     *Standing
+		bar     *Bar
 		first   Standing
 		repeats int
 		want    int
@@ -40,6 +40,7 @@ func TestWhoIsMeasuredAgain(t *testing.T) {
 		{"not a worse score, however fast", bar, Standing{Score: 9, Time: 1}, 5, 1},
 		{"the same score within 10% of the time", bar, Standing{Score: 10, Time: 1100 * time.Millisecond}, 5, 5},
 		{"not beyond that", bar, Standing{Score: 10, Time: 1101 * time.Millisecond}, 5, 1},
+		{"a lower sum over more instances, where scores can be negative", &Bar{Standing{Score: -5, Accepted: 1}, HighestSigned}, Standing{Score: -10, Accepted: 2, Time: time.Second}, 5, 5},
 		{"an odd number that fits the budget", nil, Standing{Time: 7 * time.Second}, 5, 3},
 		{"once if three do not fit", nil, Standing{Time: 11 * time.Second}, 5, 1},
 		{"once if one does not fit", nil, Standing{Time: time.Minute}, 5, 1},
@@ -132,5 +133,22 @@ func TestTicketCodesForgiveHowTheyAreTyped(t *testing.T) {
 		if code := NewTicketCode(); FormatTicketCode(code) != code || len(code) != 19 || code[0] < 'A' {
 			t.Fatalf("issued %q", code)
 		}
+	}
+}
+
+func TestABreakdownKeepsTheFiguresOfEachInstanceThatCounts(t *testing.T) {
+	packed := NewBreakdown([]InstanceResult{
+		{Sample: true, Verdict: Accepted, Score: -1},
+		{Counts: true, Verdict: Accepted, Score: 0.1234567, Time: 300 * time.Microsecond},
+		{Counts: true, Verdict: TimeLimit, Time: time.Hour},
+		{Counts: true, Verdict: Accepted},
+	})
+	want := []Figures{{true, 0.1234567, 300 * time.Microsecond}, {false, 0, time.Hour}, {true, 0, 0}}
+	if got := slices.Collect(packed.All()); !slices.Equal(got, want) || packed.HasNegative() {
+		t.Errorf("got %v, negative: %v", got, packed.HasNegative())
+	}
+	// These bytes are in databases.
+	if got := NewBreakdown([]InstanceResult{{Counts: true, Verdict: Accepted, Score: -2, Time: time.Millisecond}}); got != "-\x15\xc0\x01" || !got.HasNegative() {
+		t.Errorf("got %q", got)
 	}
 }

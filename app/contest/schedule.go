@@ -41,26 +41,4 @@ func (s Schedule) Frozen(at time.Time) bool { return reached(s.Freezes, at) }
 // Counts reports whether an upload made at a given time was made before the close.
 func (s Schedule) Counts(uploaded time.Time) bool { return !reached(s.Closes, uploaded) }
 
-// Overrides are the dates that staff have set by hand. Nil follows the
-// configuration, and a zero time switches the date off.
-type Overrides struct {
-	Opens   *time.Time
-	Freezes *time.Time
-	Closes  *time.Time
-}
-
-// With returns the schedule in force.
-func (s Schedule) With(o Overrides) Schedule {
-	if o.Opens != nil {
-		s.Opens = *o.Opens
-	}
-	if o.Freezes != nil {
-		s.Freezes = *o.Freezes
-	}
-	if o.Closes != nil {
-		s.Closes = *o.Closes
-	}
-	return s
-}
-
 func reached(date, now time.Time) bool { return !date.IsZero() && !now.Before(date) }

@@ -23,20 +23,37 @@ type Order string
 const (
 	Highest Order = "highest"
 	Lowest  Order = "lowest"
+	// HighestSigned is Highest where an instance can score below zero. It is never configured: see [Order.Given].
+	HighestSigned Order = "highest, signed"
 )
+
+// Given returns the order that applies, given whether any instance is known to have scored below zero.
+func (o Order) Given(negative bool) Order {
+	if o == Highest && negative {
+		return HighestSigned
+	}
+	return o
+}
+
+// AcceptedFirst reports whether the number of accepted instances goes before the
+// score. It does wherever failing an instance, which then adds nothing, could better the sum.
+func (o Order) AcceptedFirst() bool { return o != Highest }
 
 // Compare is negative if a ranks before b, and zero if they tie.
 func (o Order) Compare(a, b Standing) int {
 	return cmp.Or(o.CompareScores(a, b), cmp.Compare(a.Time, b.Time))
 }
 
-// CompareScores is Compare without regard to time. Where the lowest score wins,
-// failing an instance would lower the sum, so accepted instances come first.
+// CompareScores is Compare without regard to time.
 func (o Order) CompareScores(a, b Standing) int {
-	if o == Lowest {
-		return cmp.Or(cmp.Compare(b.Accepted, a.Accepted), cmp.Compare(a.Score, b.Score))
+	switch {
+	case a.Accepted != b.Accepted && o.AcceptedFirst():
+		return cmp.Compare(b.Accepted, a.Accepted)
+	case o == Lowest:
+		return cmp.Compare(a.Score, b.Score)
+	default:
+		return cmp.Compare(b.Score, a.Score)
 	}
-	return cmp.Compare(b.Score, a.Score)
 }
 
 // RoundScore keeps six decimals, or six significant digits of a smaller number.

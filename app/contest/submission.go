@@ -42,13 +42,13 @@ type Entry struct {
 	CPU       time.Duration
 	Memory    Bytes
 	Metrics   Metrics
+	Instances Breakdown
 	Revision  string // the newest under which it stands
 }
 
 // FinalResult is what a finalist's entry has beside its figures.
 type FinalResult struct {
 	Verdict    Verdict
-	Job        int64    // the run whose time counts
 	Qualifying Standing // its result in the contest
 }
 

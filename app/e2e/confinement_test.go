@@ -48,7 +48,7 @@ func TestWithoutWholeConfinementOnlyTrustedCodeRuns(t *testing.T) {
 
 	trusted := rig.Launch(t, command("serve", "--listen", "127.0.0.1:0", "--unconfined"))
 	trusted.SignIn()
-	trusted.Get("/admin").Is(http.StatusOK, "Unconfined.")
+	trusted.Get("/admin").Is(http.StatusOK, "The sandbox is incomplete.")
 
 	demo := rig.Launch(t, command("demo", "--listen", "127.0.0.1:0", "--job-cpus=-1"))
 	rig.Contains(t, demo.Greeting, "Confinement is not whole, missing: ")

@@ -14,11 +14,14 @@ var layers = [][]string{
 	{""},
 	{"app/cli"},
 	{"app", "app/demo", "runner/check", "app/client"},
-	{"app/web", "queue/remote"},
+	{"app/web"},
 	{"app/api"},
-	{"app/arena", "runner", "components", "app/export"},
+	{"app/arena", "queue/remote", "runner", "components", "app/export"},
+	{"queue/dispatch"},
 	{"queue"},
-	{"app/store", "app/config", "app/rank", "app/view"},
+	{"app/store"},
+	{"app/scoreboard"},
+	{"app/config", "app/view"},
 	{"app/contest", "app/live", "runner/sandbox", "assets", "examples"},
 }
 

@@ -46,7 +46,7 @@ func TestRecordARelease(t *testing.T) {
 		t.Skip("needs -release NAME")
 	}
 	a := releaseFolder(t).Start()
-	r := released{Answers: map[string]string{}}
+	var r released
 	r.Token = rig.Decode[struct{ Token string }](a.Staff(http.MethodPost, "/staff", `{"name":"Tutor"}`)).Token
 	r.Ticket = rig.Decode[struct{ Tickets []string }](a.Staff(http.MethodPost, "/contests/sat/tickets", `{"count":1}`)).Tickets[0]
 	submissions := []rig.Submission{
@@ -66,6 +66,12 @@ func TestRecordARelease(t *testing.T) {
 	for i, s := range submissions {
 		paths = append(paths, "/submissions/"+s.ID, fmt.Sprint("/admin/submissions/", i+1))
 	}
+	r.record(t, a, *release, paths...)
+}
+
+// record stops the arena, and keeps its database and its answers to some calls under a name.
+func (r released) record(t *testing.T, a *rig.Arena, name string, paths ...string) {
+	r.Answers = map[string]string{}
 	for _, path := range paths {
 		r.Answers[path] = a.Get("/api/v1"+path, "Authorization", "Bearer "+r.Token).Is(http.StatusOK).Body
 	}
@@ -74,8 +80,8 @@ func TestRecordARelease(t *testing.T) {
 	database, err := os.ReadFile(filepath.Join(a.Data, store.FileName))
 	rig.Must(t, err)
 	answers, err := json.MarshalIndent(r, "", "  ")
-	rig.Must(t, errors.Join(err, os.WriteFile("testdata/"+*release+".json", answers, 0o644),
-		os.WriteFile("testdata/"+*release+".db.gz", assets.Gzip(database, gzip.BestCompression), 0o644)))
+	rig.Must(t, errors.Join(err, os.WriteFile("testdata/"+name+".json", answers, 0o644),
+		os.WriteFile("testdata/"+name+".db.gz", assets.Gzip(database, gzip.BestCompression), 0o644)))
 }
 
 // stillSays reports whether a JSON value has all that an older one had. It may have gained fields.
@@ -98,29 +104,41 @@ func stillSays(now, then any) bool {
 	}
 }
 
-func TestTheDataOfEveryReleaseOpensWhole(t *testing.T) {
-	t.Parallel()
-	databases, _ := filepath.Glob("testdata/*.db.gz") // the pattern is sound
+// releases returns the names of the recorded databases that fit a pattern.
+func releases(t *testing.T, pattern string) (names []string) {
+	databases, _ := filepath.Glob("testdata/" + pattern + ".db.gz") // the pattern is sound
 	if len(databases) == 0 {
 		t.Fatal("there is no database of a release")
 	}
 	for _, path := range databases {
-		var r released
-		rig.Must(t, json.Unmarshal([]byte(readPage(t, strings.TrimSuffix(path, ".db.gz")+".json")), &r))
-		packed, err := gzip.NewReader(strings.NewReader(readPage(t, path)))
-		rig.Must(t, err)
-		database, err := io.ReadAll(packed)
-		folder := releaseFolder(t)
-		rig.Must(t, errors.Join(err, os.Mkdir(folder.Data, 0o700), os.WriteFile(filepath.Join(folder.Data, store.FileName), database, 0o600)))
-		a := folder.Start(func(o *app.Options) { o.Now = func() time.Time { return r.Time } })
+		names = append(names, strings.TrimSuffix(path, ".db.gz"))
+	}
+	return names
+}
 
-		for call, then := range r.Answers {
-			now := a.Get("/api/v1"+call, "Authorization", "Bearer "+r.Token).Is(http.StatusOK).Body
-			var nowValue, thenValue any
-			if now != then && (errors.Join(json.Unmarshal([]byte(now), &nowValue), json.Unmarshal([]byte(then), &thenValue)) != nil || !stillSays(nowValue, thenValue)) {
-				t.Errorf("%s, %s:\nit was %s\nand is %s", path, call, then, now)
-			}
+// openRelease starts an arena on a recorded database, and fails the test unless it still gives the recorded answers.
+func openRelease(t *testing.T, folder *rig.Folder, name string) (a *rig.Arena, r released) {
+	rig.Must(t, json.Unmarshal([]byte(readPage(t, name+".json")), &r))
+	packed, err := gzip.NewReader(strings.NewReader(readPage(t, name+".db.gz")))
+	rig.Must(t, err)
+	database, err := io.ReadAll(packed)
+	rig.Must(t, errors.Join(err, os.Mkdir(folder.Data, 0o700), os.WriteFile(filepath.Join(folder.Data, store.FileName), database, 0o600)))
+
+	a = folder.Start(func(o *app.Options) { o.Now = func() time.Time { return r.Time } })
+	for call, then := range r.Answers {
+		now := a.Get("/api/v1"+call, "Authorization", "Bearer "+r.Token).Is(http.StatusOK).Body
+		var nowValue, thenValue any
+		if now != then && (errors.Join(json.Unmarshal([]byte(now), &nowValue), json.Unmarshal([]byte(then), &thenValue)) != nil || !stillSays(nowValue, thenValue)) {
+			t.Errorf("%s, %s:\nit was %s\nand is %s", name, call, then, now)
 		}
+	}
+	return a, r
+}
+
+func TestTheDataOfEveryReleaseOpensWhole(t *testing.T) {
+	t.Parallel()
+	for _, name := range releases(t, "schema-*") {
+		a, r := openRelease(t, releaseFolder(t), name)
 		a.Upload("/api/v1/contests/sat/submissions", rig.Score(1), "ticket", r.Ticket).Is(http.StatusTooManyRequests, "3 uploads")
 		a.Staff(http.MethodPost, "/contests/sat/admit/server", "") // this machine may be unlike the one that timed it
 		a.Act("/queue/resume")

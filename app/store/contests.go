@@ -1,84 +1,72 @@
 package store
 
 import (
-	"time"
+	"errors"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 )
 
 // Contest is what is stored about a contest, beside its configuration.
 type Contest struct {
-	ID               string
-	OpensAt          *Instant
-	FreezesAt        *Instant
-	ClosesAt         *Instant
-	KeepUploadsUntil Instant
-	PurgesAt         Instant
+	ID string
+
+	// As in [scoreboard.Overrides].
+	OpensAt, FreezesAt, ClosesAt, ClosedAt *Instant
+
+	// As last configured. The first three are nil for a contest from before they were stored.
+	ConfiguredOpensAt, ConfiguredFreezesAt, ConfiguredClosesAt *Instant
+	KeepUploadsUntil, PurgesAt                                 Instant
 }
 
-// RegisterContests records the erasure dates of the configured contests.
-func (s *Store) RegisterContests(contests []*contest.Contest) error {
-	records := make([]Contest, len(contests))
-	for i, c := range contests {
-		records[i] = Contest{ID: c.ID, KeepUploadsUntil: At(c.KeepUploadsUntil), PurgesAt: At(c.Purges)}
-	}
-	return s.Write(func(tx *gorm.DB) error {
-		return tx.Clauses(clause.OnConflict{
-			Columns:   []clause.Column{{Name: "id"}},
-			DoUpdates: clause.AssignmentColumns([]string{"keep_uploads_until", "purges_at"}),
-		}).Create(&records).Error
+// Configured is a contest with the dates set by hand under which it takes effect.
+type Configured struct {
+	Contest   *contest.Contest
+	Overrides scoreboard.Overrides
+}
+
+// Configure records the contests' dates, all or none.
+func (s *Store) Configure(contests []Configured) error {
+	return s.Write(func(tx *gorm.DB) (err error) {
+		for _, configured := range contests {
+			c := configured.Contest
+			record := Contest{
+				ID: c.ID, KeepUploadsUntil: At(c.KeepUploadsUntil), PurgesAt: At(c.Purges),
+				ConfiguredOpensAt: new(At(c.Schedule.Opens)), ConfiguredFreezesAt: new(At(c.Schedule.Freezes)), ConfiguredClosesAt: new(At(c.Schedule.Closes)),
+			}
+			err = errors.Join(err, completeFinal(tx, c),
+				tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&record).Error, override(tx, c.ID, configured.Overrides))
+		}
+		return err
 	})
 }
 
-// Overrides returns the dates that staff have set by hand.
-func (s *Store) Overrides(contestID string) (contest.Overrides, error) {
-	var c Contest
-	err := s.reader.Where("id = ?", contestID).Find(&c).Error
-	return contest.Overrides{
-		Opens:   convert(c.OpensAt, Instant.Time),
-		Freezes: convert(c.FreezesAt, Instant.Time),
-		Closes:  convert(c.ClosesAt, Instant.Time),
-	}, err
+// completeFinal ends what migration 4 cannot do without the configuration: it gives
+// the runs of a final that were stored with the contest's revision that of the final.
+func completeFinal(tx *gorm.DB, c *contest.Contest) error {
+	return tx.Exec(`UPDATE jobs SET revision = ? WHERE purpose <> 'judge' AND purpose = 'final' AND revision = ?
+		AND (SELECT contest FROM submissions WHERE id = submission_id) = ?`, c.Kit.FinalRevision, c.Kit.Revision, c.ID).Error
 }
 
-// SetOverrides replaces the dates that staff have set by hand.
-func (s *Store) SetOverrides(contestID string, o contest.Overrides) error {
-	c := Contest{OpensAt: convert(o.Opens, At), FreezesAt: convert(o.Freezes, At), ClosesAt: convert(o.Closes, At)}
-	return s.Write(func(tx *gorm.DB) error {
-		return tx.Model(&c).Where("id = ?", contestID).Select("opens_at", "freezes_at", "closes_at").Updates(&c).Error
-	})
-}
-
-func convert[From, To Instant | time.Time](from *From, to func(From) To) *To {
-	if from == nil {
-		return nil
+// AsLastConfigured returns a contest with the dates that it had when it was last
+// in force. It returns the very same contest if they are the same, or unknown.
+func (s *Store) AsLastConfigured(c *contest.Contest) (*contest.Contest, error) {
+	var last Contest
+	if err := s.reader.Where("id = ?", c.ID).Find(&last).Error; err != nil || last.ConfiguredOpensAt == nil {
+		return c, err
 	}
-	return new(to(*from))
+	if [...]Instant{*last.ConfiguredOpensAt, *last.ConfiguredFreezesAt, *last.ConfiguredClosesAt, last.PurgesAt} ==
+		[...]Instant{At(c.Schedule.Opens), At(c.Schedule.Freezes), At(c.Schedule.Closes), At(c.Purges)} {
+		return c, nil
+	}
+	then := *c
+	then.Schedule = contest.Schedule{Opens: last.ConfiguredOpensAt.Time(), Freezes: last.ConfiguredFreezesAt.Time(), Closes: last.ConfiguredClosesAt.Time()}
+	then.Purges = last.PurgesAt.Time()
+	return &then, nil
 }
 
-// Announcement is a message from staff to everyone who has a contest's page open.
-type Announcement struct {
-	ID       int64
-	Contest  string // empty for all contests
-	Text     string
-	PostedAt Instant
-}
-
-// Announcements returns all announcements, newest first.
-func (s *Store) Announcements() (found []Announcement, err error) {
-	err = s.reader.Order("id DESC").Find(&found).Error
-	return found, err
-}
-
-// Announce stores an announcement and fills in its id.
-func (s *Store) Announce(a *Announcement) error {
-	return s.Write(func(tx *gorm.DB) error { return tx.Create(a).Error })
-}
-
-// Retract deletes an announcement.
-func (s *Store) Retract(id int64) error {
-	return s.Write(func(tx *gorm.DB) error { return tx.Where("id = ?", id).Delete(&Announcement{}).Error })
-}
+// Ping returns an error if the database does not answer.
+func (s *Store) Ping() error { return s.reader.Limit(1).Find(&Contest{}).Error }

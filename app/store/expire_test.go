@@ -21,7 +21,7 @@ func TestNoMessageOrSecretOutlivesThePurge(t *testing.T) {
 	const jobs, lag = 3000, 40
 	dir, now, random := t.TempDir(), time.Now(), rand.New(rand.NewPCG(1, 2))
 	s := openIn(t, dir)
-	check(t, s.RegisterContests([]*contest.Contest{{ID: "sat", Purges: now.Add(time.Hour)}}))
+	check(t, s.Configure([]Configured{{Contest: &contest.Contest{ID: "sat", Kit: &contest.Kit{}, Purges: now.Add(time.Hour)}}}))
 	check(t, s.Write(func(tx *gorm.DB) (err error) {
 		for id := int64(1); id <= jobs+lag; id++ {
 			secret := "canary-" + strconv.FormatUint(random.Uint64(), 36)

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"time"
 
 	"flavium/app/contest"
@@ -68,7 +67,8 @@ type Job struct {
 	FinishedAt    Instant
 	Worker        string
 
-	Outcome `gorm:"embedded"`
+	Outcome   `gorm:"embedded"`
+	Breakdown []byte // a [contest.Breakdown]
 }
 
 // Outcome is the part of a result that is stored with its job.
@@ -85,9 +85,6 @@ type Outcome struct {
 	Memory           contest.Bytes
 	Metrics          contest.Metrics `gorm:"serializer:json"`
 }
-
-// StandsFor returns the newest revision under which the outcome stands.
-func (o Outcome) StandsFor() string { return cmp.Or(o.KeptFor, o.Revision) }
 
 // Report holds what a job found on each instance.
 type Report struct {

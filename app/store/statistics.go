@@ -47,10 +47,3 @@ func (s *Store) RecentInstances(contestID string, limit int) ([][]contest.Instan
 	}
 	return found, err
 }
-
-// CountErrors returns how many of a contest's submissions stand at a system error.
-func (s *Store) CountErrors(contestID string) (n int, err error) {
-	err = s.reader.Raw(`SELECT count(*) FROM jobs j CROSS JOIN submissions s ON s.id = j.submission_id
-		WHERE j.verdict = 'system-error' AND j.purpose = 'judge' AND s.contest = ?`, contestID).Row().Scan(&n)
-	return n, err
-}

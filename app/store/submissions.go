@@ -71,13 +71,6 @@ func (s *Store) Instances(job int64) ([]contest.InstanceResult, error) {
 	return report.Instances, err
 }
 
-// InstancesOf is Instances for the job that counts for a submission.
-func (s *Store) InstancesOf(submission int64) ([]contest.InstanceResult, error) {
-	var report Report
-	err := s.reader.Where("job_id = (SELECT id FROM jobs WHERE submission_id = ? AND purpose = 'judge')", submission).Find(&report).Error
-	return report.Instances, err
-}
-
 // StudentLog returns what a finished job printed for its student, if that is still kept.
 func (s *Store) StudentLog(job int64) ([]contest.Chunk, error) {
 	var log Log
@@ -95,20 +88,6 @@ func (s *Store) Logs(job int64) (log Log, err error) {
 func (s *Store) OtherJobs(submission int64) (found []Job, err error) {
 	err = s.reader.Where("submission_id = ? AND purpose <> 'judge' AND state = 'finished'", submission).Order("id").Find(&found).Error
 	return found, err
-}
-
-// Hide takes a submission off the leaderboard. An empty reason restores it.
-func (s *Store) Hide(submission int64, reason string) error {
-	return s.Write(func(tx *gorm.DB) error {
-		return tx.Model(&Submission{}).Where("id = ?", submission).Update("hidden_reason", reason).Error
-	})
-}
-
-// Withdraw takes submissions off the leaderboard at their owner's wish.
-func (s *Store) Withdraw(submissions []int64) error {
-	return s.Write(func(tx *gorm.DB) error {
-		return tx.Model(&Submission{}).Where("id IN ?", submissions).Update("withdrawn", true).Error
-	})
 }
 
 // FreePseudonym draws pseudonyms until one is new to the contest.

@@ -9,12 +9,13 @@ import (
 
 // Ticket gives one person a stable pseudonym in one contest.
 type Ticket struct {
-	ID        int64
-	Contest   string
-	CodeHash  *string // nil once purged
-	Pseudonym string
-	Revoked   bool
-	IssuedAt  Instant
+	ID           int64
+	Contest      string
+	CodeHash     *string // nil once purged
+	Pseudonym    string
+	Revoked      bool
+	HiddenReason string // if staff have hidden all its uploads
+	IssuedAt     Instant
 }
 
 // TicketUse counts one upload against a ticket's daily quota.

@@ -1,5 +1,7 @@
 package store
 
+import "flavium/app/contest"
+
 // Machine is a kind of machine that may time a contest.
 type Machine struct {
 	Contest string
@@ -14,16 +16,14 @@ func (s *Store) Machines() (found []Machine, err error) {
 
 // AddMachine lets a kind of machine time a contest.
 func (s *Store) AddMachine(contestID, kind string) error {
-	_, err := s.count("INSERT OR IGNORE INTO machines (contest, kind) VALUES (?, ?)", contestID, kind)
-	return err
+	return s.exec("INSERT OR IGNORE INTO machines (contest, kind) VALUES (?, ?)", contestID, kind)
 }
 
 // ForgetIdleMachines frees the contests in which no student has a time that could be ranked.
 func (s *Store) ForgetIdleMachines() error {
-	_, err := s.count(`DELETE FROM machines WHERE NOT EXISTS (
+	return s.exec(`DELETE FROM machines WHERE NOT EXISTS (
 		SELECT 1 FROM submissions s JOIN jobs j ON j.submission_id = s.id
 		WHERE s.contest = machines.contest AND s.role = 'student' AND NOT s.archived AND j.verdict = 'scored')`)
-	return err
 }
 
 // DrainedWorkers returns the names of the workers that are to get no jobs.
@@ -38,8 +38,7 @@ func (s *Store) SetDrained(name string, drained bool) error {
 	if drained {
 		statement = "INSERT OR IGNORE INTO drained_workers (name) VALUES (?)"
 	}
-	_, err := s.count(statement, name)
-	return err
+	return s.exec(statement, name)
 }
 
 // FinalClaim says whose a contest's final is.
@@ -50,7 +49,7 @@ type FinalClaim struct {
 
 // FinalClaim returns the zero value if the contest has no final.
 func (s *Store) FinalClaim(contestID string) (claim FinalClaim, err error) {
-	err = s.finalJobs(contestID).
+	err = s.batch(contestID, contest.Final).
 		Select("ifnull(max(iif(j.state = 'running' OR j.revision <> '', j.worker, '')), ''), ifnull(max(j.id), 0)").
 		Row().Scan(&claim.Worker, &claim.LastJob)
 	return claim, err

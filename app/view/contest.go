@@ -33,11 +33,12 @@ type Queue struct {
 	Running string // its pseudonym, if it is this contest's and there is no freeze
 }
 
-// Leaderboard is a stretch of a contest's rows.
+// Leaderboard is a page of a contest's rows.
 type Leaderboard struct {
 	Total  int // ranked rows in all
 	Offset int
-	// Rows holds the stretch, and the baselines that stand in or below it.
+	Order  contest.Order
+	// Rows holds the page's rows, and the baselines that stand among or below them.
 	Rows []Row
 	// Pending names the latest uploads since the freeze, whatever became of them.
 	Pending      []string

@@ -12,13 +12,12 @@ const ProjectedRows = 10
 // Projection is what a projector shows. It holds only what the public may know.
 type Projection struct {
 	Reveal contest.Reveal
-	// Board is the top or, while places are being revealed, the stretch around the latest.
+	// Board is the top or, while places are being revealed, the rows around the latest.
 	Board     Leaderboard
 	Records   []*contest.Entry // the best result over time, oldest first
 	WithFinal bool             // the reveal is of a final
 	Latest    Row              // the row that this step has revealed; Entry is nil if none
-	Climbed   int              // how many places that is above where it stood
-	Newcomer  bool             // it had no row before
+	Before    int              // the rank that it had before the reveal; 0 if it had no row
 	Lanes     []Lane           // of the race, best first
 }
 
@@ -31,8 +30,8 @@ type Lane struct {
 	Behind int
 }
 
-// Floor is who runs now and who is next. During a freeze it names nobody.
-type Floor struct {
+// NowAndNext is who runs now and who is next. During a freeze it names nobody.
+type NowAndNext struct {
 	Queue
 	Step contest.Step // of the job that Queue names
 	Next string

@@ -49,5 +49,5 @@ const (
 // Counts reports whether nothing bars a submission from the leaderboard, though
 // its rank may be withheld for now, or go to its ticket's better result.
 func (p Placing) Counts() bool {
-	return !slices.Contains([]Unranked{Hidden, Withdrawn, Archived, Late, Trial}, p.Unranked)
+	return !slices.Contains([]Unranked{Hidden, Withdrawn, Archived, Late, ByStaff}, p.Unranked)
 }

@@ -71,6 +71,7 @@ type Record struct {
 	Pseudonym string
 	Role      contest.Role
 	Uploaded  time.Time
+	HasTicket bool
 	State     contest.State
 	Result    contest.Result // without its Instances
 	Worker    string
@@ -132,6 +133,9 @@ type InstanceFailures struct {
 type Rejudge struct {
 	Unfinished int
 	Finished   int
+	Stopped    int      // cancelled, so that the old result stays
+	LeftOut    int      // results that were not queued, or could not be
+	Obstacle   string   // why it cannot be applied now; empty if it can
 	Changed    int      // in verdict or score
 	Changes    []Change // the changed ones first; not all if there are many
 }

@@ -59,7 +59,7 @@ const (
 	Withdrawn  Unranked = "withdrawn"
 	Archived   Unranked = "archived"
 	Late       Unranked = "late"  // the contest now closes before its upload
-	Trial      Unranked = "trial" // by staff, outside the contest's time
+	ByStaff    Unranked = "trial" // uploaded by staff, outside the contest's time
 )
 
 // Comparison sets a scored submission beside the baselines and the leader.

@@ -4,8 +4,8 @@ import (
 	"time"
 )
 
-// Crew is who evaluates the arena's jobs.
-type Crew struct {
+// Workers is who evaluates the arena's jobs.
+type Workers struct {
 	Broker  *Broker // nil if the server works alone
 	Workers []Worker
 	Stalls  []Stall
@@ -25,7 +25,7 @@ type Worker struct {
 	Machine  string // its processor and CPU allotment
 	State    WorkerState
 	Drained  bool
-	Job      *RunningJob // without its step and output
+	Job      *RunningJob // without its output
 	Done     int         // jobs since the server started
 	Mean     time.Duration
 	Trouble  string // why it last dropped out, until it next finishes a job

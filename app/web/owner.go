@@ -22,9 +22,9 @@ type ownerKey struct{ contest, submissions, ticket string }
 type owner struct {
 	remembered []remembered
 
-	mu         sync.Mutex
-	belongings *arena.Belongings
-	last       *personalParts
+	mu    sync.Mutex
+	watch *arena.OwnWatch
+	last  *personalParts
 }
 
 // personalParts are what a contest page shows one owner alone.
@@ -48,8 +48,8 @@ func (s *server) owner(c *fiber.Ctx, contestID string) (*owner, error) {
 	}
 	return s.owners.slot(key).get(described.Contest, func(*owner) (*owner, error) {
 		entries := s.remembered(c, contestID)
-		belongings, err := s.arena.Belongings(contestID, secretsOf(entries), key.ticket)
-		return &owner{belongings: belongings, remembered: entries}, err
+		watch, err := s.arena.WatchOwn(contestID, secretsOf(entries), key.ticket)
+		return &owner{watch: watch, remembered: entries}, err
 	})
 }
 
@@ -57,7 +57,7 @@ func (s *server) owner(c *fiber.Ctx, contestID string) (*owner, error) {
 func (o *owner) parts(public *contestParts, a *arena.Arena) (*personalParts, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	own, err := o.belongings.Now()
+	own, err := o.watch.Now()
 	if err != nil {
 		return nil, err
 	}
@@ -86,5 +86,5 @@ func (o *owner) parts(public *contestParts, a *arena.Arena) (*personalParts, err
 func (o *owner) withdrawWeaker() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.belongings.WithdrawWeaker()
+	return o.watch.WithdrawWeaker()
 }

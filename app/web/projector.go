@@ -8,6 +8,7 @@ import (
 
 	"flavium/app/arena"
 	"flavium/app/contest"
+	"flavium/app/scoreboard"
 	"flavium/app/view"
 	"flavium/assets"
 	"flavium/components"
@@ -17,7 +18,7 @@ import (
 // streams is personal, so all with the same viewer share it, staff too.
 type projectors struct {
 	scenes cache[projectorKey, arena.BoardStamp, scene]
-	floors cache[projectorKey, view.Floor, fragment]
+	queues cache[projectorKey, view.NowAndNext, fragment]
 }
 
 type projectorKey struct {
@@ -36,7 +37,7 @@ func (s *server) projector(c *fiber.Ctx) (func() (*scene, *fragment, error), err
 	if _, err := s.arena.Contest(key.contest); err != nil {
 		return nil, err
 	}
-	ctx, scenes, floors := key.viewer.Context(), s.projectors.scenes.slot(key), s.projectors.floors.slot(key)
+	ctx, scenes, queues := key.viewer.Context(), s.projectors.scenes.slot(key), s.projectors.queues.slot(key)
 	return func() (*scene, *fragment, error) {
 		shown, err := scenes.get(s.arena.Stamp(key.contest).Board, func(*scene) (*scene, error) {
 			described, err := s.arena.Contest(key.contest)
@@ -53,9 +54,9 @@ func (s *server) projector(c *fiber.Ctx) (func() (*scene, *fragment, error), err
 		if err != nil {
 			return nil, nil, err
 		}
-		now := s.arena.Floor(shown.contest)
-		floor, err := floors.get(now, func(*fragment) (*fragment, error) { return newFragment(ctx, "floor", components.Floor(now)) })
-		return shown, floor, err
+		now := s.arena.NowAndNext(shown.contest)
+		queue, err := queues.get(now, func(*fragment) (*fragment, error) { return newFragment(ctx, "floor", components.NowAndNext(now)) })
+		return shown, queue, err
 	}, nil
 }
 
@@ -69,13 +70,13 @@ func (s *server) projectorPage(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	shown, floor, err := parts()
+	shown, queue, err := parts()
 	if err != nil {
 		return err
 	}
 	v, id := s.viewer(c), shown.contest.ID
 	page := components.ProjectorPage{
-		Contest: shown.contest.Contest, Join: components.ContestPath(id, ""), Scene: shown.html, Floor: floor.html,
+		Contest: shown.contest.Contest, Join: components.ContestPath(id, ""), Scene: shown.html, NowAndNext: queue.html,
 		Stream: v.URL(components.ContestPath(id, "projector/events"), "shape", projectorShape()),
 	}
 	if len(s.arena.Contests()) == 1 {
@@ -93,23 +94,23 @@ func (s *server) projectorEvents(c *fiber.Ctx) error {
 		return err
 	}
 	outdated := c.Query("shape", projectorShape()) != projectorShape()
-	var sentScene, sentFloor digest
+	var sentScene, sentQueue digest
 	return s.stream(c, func() ([]byte, error) {
 		if outdated {
 			return nil, errReload
 		}
-		shown, floor, err := parts()
+		shown, queue, err := parts()
 		if err != nil {
 			return nil, err
 		}
-		return floor.appendTo(shown.appendTo(nil, &sentScene), &sentFloor), nil
+		return queue.appendTo(shown.appendTo(nil, &sentScene), &sentQueue), nil
 	}, arena.ContestTopic(c.Params("contest")), arena.ProgressTopic())
 }
 
 func (s *server) contestFinale(c *fiber.Ctx, staff *arena.Staff) error {
 	return s.showContestTab(c, staff, func(summary view.ContestSummary) (templ.Component, error) {
 		finale, err := staff.Finale(summary.ID)
-		return components.ContestFinale(summary, finale, arena.UsualTop), err
+		return components.ContestFinale(summary, finale, scoreboard.UsualTop), err
 	})
 }
 
@@ -120,7 +121,7 @@ func (s *server) rehearsal(c *fiber.Ctx, staff *arena.Staff) error {
 		return err
 	}
 	top := c.QueryInt("top")
-	projection, err := staff.Rehearse(described.ID, top, c.QueryInt("step"))
+	projection, err := staff.Rehearse(described.ID, top, c.QueryInt("step"), c.QueryInt("by", 1))
 	if err != nil {
 		return err
 	}

@@ -56,9 +56,7 @@ func (s *server) resultPage(c *fiber.Ctx) error {
 	page := components.ResultPage{
 		Contest: described, Submission: r.submission, Announcements: components.Announcements(described),
 		Status: components.Status(described, r.submission), Actions: components.Actions(described, r.submission), Instances: r.instances(),
-	}
-	if page.Comparison, err = r.comparison(); err != nil {
-		return err
+		Comparison: components.Comparison(r.watch.Comparison()),
 	}
 	if page.Lines, page.Open, err = r.newOutput(); err != nil {
 		return err
@@ -109,12 +107,8 @@ func (r *result) next() (frame []byte, err error) {
 		u.replace("instances", &r.sent.instances, r.instances())
 	}
 	if key := fmt.Sprint(logID, s.State, r.watch.Rivals()); key != r.comparisonKey {
-		comparison, err := r.comparison()
-		if err != nil {
-			return nil, err
-		}
 		r.comparisonKey = key
-		u.replace("comparison", &r.sent.comparison, comparison)
+		u.replace("comparison", &r.sent.comparison, components.Comparison(r.watch.Comparison()))
 	}
 	return u.frame(r.cursor())
 }
@@ -145,14 +139,6 @@ func (r *result) instances() templ.Component {
 		toCome = max(len(r.watch.Contest().Kit.Instances)-len(done), 0)
 	}
 	return components.Instances(done, toCome)
-}
-
-func (r *result) comparison() (templ.Component, error) {
-	if !r.submission.Scored() {
-		return templ.NopComponent, nil
-	}
-	comparison, err := r.watch.Comparison()
-	return components.Comparison(comparison), err
 }
 
 // resultTitle is for a tab in the background, which has no stream.

@@ -45,11 +45,11 @@ func (s *server) roomForOneMore(c view.Contest, entries []remembered) ([]remembe
 	if len(entries) < mostRemembered {
 		return entries, nil
 	}
-	belongings, err := s.arena.Belongings(c.ID, secretsOf(entries), "")
+	watch, err := s.arena.WatchOwn(c.ID, secretsOf(entries), "")
 	if err != nil {
 		return nil, err
 	}
-	own, err := belongings.Now()
+	own, err := watch.Now()
 	return makeRoom(entries, c.Kit.Order, own.Submissions), err
 }
 

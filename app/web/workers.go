@@ -10,7 +10,7 @@ import (
 
 func (s *server) workers(c *fiber.Ctx, staff *arena.Staff) error {
 	return s.showStaffPage(c, staff, staffPage{title: "Workers", content: func() (templ.Component, error) {
-		crew, err := staff.Crew()
-		return components.Workers(crew), err
+		overview, err := staff.Workers()
+		return components.Workers(overview), err
 	}})
 }

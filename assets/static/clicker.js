@@ -2,10 +2,10 @@
 ;(() => {
   const moves = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
 
-  const rehearse = async (address, step) => {
-    await htmx.ajax("GET", `${address}&step=${step}`, { target: "#scene", swap: "innerMorph" });
+  const rehearse = async (address, step, by) => {
+    await htmx.ajax("GET", `${address}&step=${step}&by=${by}`, { target: "#scene", swap: "innerMorph" });
     const here = new URL(location);
-    here.searchParams.set("step", step);
+    here.searchParams.set("step", shown());
     history.replaceState(null, "", here);
   };
   const shown = () => document.querySelector("[data-step]")?.dataset.step;
@@ -34,7 +34,7 @@
     if (event.target.closest?.(event.key === " " ? "input, button" : "input")) return;
     event.preventDefault();
     if (event.repeat) return; // a key held down must not run through the winners
-    if (clicker.dataset.rehearsal) rehearse(clicker.dataset.rehearsal, Number(step) + by);
+    if (clicker.dataset.rehearsal) rehearse(clicker.dataset.rehearsal, Number(step) + by, by);
     else presses = presses.then(() => press(clicker, by));
   });
 })();

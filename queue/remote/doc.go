@@ -1,7 +1,7 @@
 // Package remote runs the arena's jobs on other machines, over NATS JetStream.
 //
 // The server's database stays the only queue. A [Fleet] finds workers through
-// NATS's service discovery and lets the arena work with each, so a job leaves the
+// NATS's service discovery and lends each to the dispatcher, so a job leaves the
 // database only when a worker is free for it. Then:
 //
 //  1. The fleet puts the kit and the job into buckets, and an order into a

@@ -17,8 +17,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nats.go/micro"
 
-	"flavium/app/arena"
 	"flavium/app/view"
+	"flavium/queue/dispatch"
 )
 
 // DefaultDeadline is how long a worker may be silent before it loses its job.
@@ -26,7 +26,7 @@ const DefaultDeadline = 10 * time.Second
 
 var errBrokerLost = errors.New("the server lost the broker")
 
-// Fleet is the server's side: it lends the arena every worker that answers.
+// Fleet is the server's side: it lends the dispatcher every worker that answers.
 type Fleet struct {
 	link
 	address  string
@@ -41,7 +41,7 @@ func Dial(broker Broker, deadline time.Duration) (*Fleet, error) {
 	}
 	f := &Fleet{address: broker.Address(), deadline: deadline, broken: make(chan struct{}, 1)}
 	var err error
-	f.link, err = broker.connect(arena.ServerWorker, nats.DisconnectErrHandler(func(*nats.Conn, error) { nudge(f.broken) }))
+	f.link, err = broker.connect(dispatch.ServerWorker, nats.DisconnectErrHandler(func(*nats.Conn, error) { nudge(f.broken) }))
 	if err != nil {
 		return nil, err
 	}
@@ -62,16 +62,16 @@ func (f *Fleet) Status() *view.Broker {
 }
 
 // Run keeps the workers busy until the context ends. Their jobs then go back to the queue.
-func (f *Fleet) Run(ctx context.Context, a *arena.Arena) {
+func (f *Fleet) Run(ctx context.Context, dispatcher *dispatch.Dispatcher) {
 	var logged string
 	for {
-		s := &session{Fleet: f, arena: a, peers: map[string]*peer{}, ignored: map[string]ignored{}}
+		s := &session{Fleet: f, dispatcher: dispatcher, peers: map[string]*peer{}, ignored: map[string]ignored{}}
 		err := s.run(ctx)
 		if ctx.Err() != nil {
 			return
 		}
 		fault := describe(err)
-		a.SetBroker(view.Broker{Address: f.address, Fault: fault})
+		dispatcher.SetBroker(view.Broker{Address: f.address, Fault: fault})
 		if fault != logged || s.shown != nil {
 			slog.Error("the broker cannot be used; trying again", "broker", f.address, "cause", fault)
 			logged = fault
@@ -97,10 +97,10 @@ func describe(err error) string {
 // session lasts as long as the broker is sure to remember what it was told.
 type session struct {
 	*Fleet
-	arena  *arena.Arena
-	orders jetstream.Stream
-	kits   *brokerKits
-	shown  *view.Broker
+	dispatcher *dispatch.Dispatcher
+	orders     jetstream.Stream
+	kits       *brokerKits
+	shown      *view.Broker
 	// ignored is by process.
 	ignored map[string]ignored
 
@@ -226,7 +226,7 @@ func (s *session) meet(ctx context.Context, ping micro.Ping) {
 		s.peers[name] = p
 		s.working.Go(func() {
 			defer dismiss(nil)
-			s.arena.Work(ctx, arena.Worker{Name: name, Machine: ping.Metadata[machineKey], Process: ping.ID, Evaluate: p.evaluate})
+			s.dispatcher.Work(ctx, dispatch.Worker{Name: name, Machine: ping.Metadata[machineKey], Process: ping.ID, Evaluate: p.evaluate})
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			delete(s.peers, name)
@@ -254,6 +254,6 @@ func (s *session) show() {
 	slices.Sort(status.Ignored)
 	if !reflect.DeepEqual(status, s.shown) {
 		s.shown = status
-		s.arena.SetBroker(*status)
+		s.dispatcher.SetBroker(*status)
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nats.go/micro"
 
-	"flavium/app/arena"
 	"flavium/app/contest"
+	"flavium/queue/dispatch"
 )
 
 // WorkerOptions say what a worker is.
@@ -46,8 +46,8 @@ var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$`)
 
 // CheckName refuses a name that cannot be part of a subject, or is the server's.
 func CheckName(name string) error {
-	if !namePattern.MatchString(name) || name == arena.ServerWorker {
-		return fmt.Errorf("a worker cannot be named %q; choose up to 63 letters, digits, - and _ with --name, other than %q", name, arena.ServerWorker)
+	if !namePattern.MatchString(name) || name == dispatch.ServerWorker {
+		return fmt.Errorf("a worker cannot be named %q; choose up to 63 letters, digits, - and _ with --name, other than %q", name, dispatch.ServerWorker)
 	}
 	return nil
 }

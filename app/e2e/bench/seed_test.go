@@ -86,6 +86,7 @@ func (p *past) addDetails(id int64, random *rand.Rand) {
 		fmt.Fprintf(&source, "value_%d=$((%d * %d))\n", random.IntN(50), random.IntN(1e6), random.IntN(1e3))
 	}
 	log := store.Log{JobID: id, Student: []contest.Chunk{{Data: []byte(strings.Repeat("a line of output\n", 30))}}}
+	p.jobs[len(p.jobs)-1].Breakdown = []byte(contest.NewBreakdown(report.Instances))
 	p.reports, p.logs = append(p.reports, report), append(p.logs, log)
 	p.uploads = append(p.uploads, store.Upload{SubmissionID: id, Content: []byte(source.String() + rig.Score(1))})
 }

@@ -1,0 +1,161 @@
+package scoreboard
+
+import (
+	"slices"
+
+	"flavium/app/contest"
+	"flavium/app/view"
+)
+
+// Board is a leaderboard as one audience may know it.
+type Board struct {
+	scoreboard *Scoreboard
+	frozen     bool                     // it lacks the uploads since the freeze
+	finalists  map[int64]*contest.Entry // by submission; nil if the final is not known to it
+	negative   int                      // how many of its entries have an instance that scored below zero
+
+	ranking
+	revealing  bool
+	contenders []contender // for the first places, which the rows lack during a reveal
+}
+
+// entryOf returns a result as this board ranks it, or nil. It is the one place
+// that keeps a frozen result or a secret final from the public.
+func (b *Board) entryOf(r *Result) *contest.Entry {
+	switch {
+	case r == nil || !b.scoreboard.competes(r) || b.hides(r):
+		return nil
+	case b.finalists[r.ID] != nil:
+		return b.finalists[r.ID]
+	case r.Outcome == Scored:
+		return &r.Entry
+	default:
+		return nil
+	}
+}
+
+func (b *Board) hides(r *Result) bool { return b.frozen && b.scoreboard.dates.Frozen(r.Uploaded) }
+
+func (b *Board) entriesOf(results []*Result) []*contest.Entry {
+	entries := make([]*contest.Entry, 0, len(results))
+	for _, r := range results {
+		if entry := b.entryOf(r); entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (b *Board) countNegative(r *Result, by int) {
+	finalist := b.finalists[r.ID]
+	if (r.Instances.HasNegative() || finalist != nil && finalist.Instances.HasNegative()) && (r.Role == contest.ByBaseline || !b.hides(r)) {
+		b.negative += by
+	}
+}
+
+func (b *Board) order() contest.Order {
+	return b.scoreboard.facts.Contest.Kit.Order.Given(b.negative > 0)
+}
+
+// Total counts the places, withheld ones included.
+func (b *Board) Total() int { return len(b.contenders) + len(b.rows) }
+
+// Rows returns the ranked entries that the audience knows, best first. Callers must not change them.
+func (b *Board) Rows() []*contest.Entry { return b.rows }
+
+// Baselines returns the baselines that have scored, best first.
+func (b *Board) Baselines() []*contest.Entry { return b.sorted(b.scoreboard.baselines) }
+
+// pendingShown is how many of the uploads since a freeze are named.
+const pendingShown = 40
+
+// Page returns up to limit places after the first offset, with the baselines that stand among or below them.
+func (b *Board) Page(offset, limit int) view.Leaderboard {
+	s, withheld := b.scoreboard, len(b.contenders)
+	offset = min(offset, b.Total())
+	page := view.Leaderboard{Total: b.Total(), Offset: offset, Order: b.by, Revealing: b.revealing}
+	baselines := slices.DeleteFunc(b.Baselines(), func(e *contest.Entry) bool { return withheld+b.ahead(e) < offset })
+	for i := max(offset, withheld); i < offset+min(limit, b.Total()-offset); i++ {
+		for len(baselines) > 0 && withheld+b.ahead(baselines[0]) <= i {
+			page.Rows, baselines = append(page.Rows, view.Row{Entry: baselines[0]}), baselines[1:]
+		}
+		page.Rows = append(page.Rows, b.Row(i+1))
+	}
+	for _, baseline := range baselines {
+		page.Rows = append(page.Rows, view.Row{Entry: baseline})
+	}
+	for _, c := range b.contenders {
+		page.Contenders = append(page.Contenders, c.Contender)
+	}
+	if b.frozen {
+		page.PendingTotal = len(s.pending)
+		for _, pending := range slices.Backward(s.pending[max(len(s.pending)-pendingShown, 0):]) {
+			page.Pending = append(page.Pending, pending.pseudonym)
+		}
+	}
+	return page
+}
+
+// Row returns the row at a place, which must not be a withheld one.
+func (b *Board) Row(place int) view.Row {
+	i := place - 1 - len(b.contenders)
+	entry := b.rows[i]
+	row := view.Row{Entry: entry, Rank: place, TooClose: i > 0 && b.tooClose(b.rows[i-1], entry)}
+	row.Outdated = entry.Final == nil && entry.Revision != b.scoreboard.facts.Contest.Kit.Revision
+	if entry.Ticket != 0 && b.frozen {
+		row.Pending = b.scoreboard.pendingByTicket[entry.Ticket]
+	}
+	return row
+}
+
+func (b *Board) rank(row *contest.Entry) int { return len(b.contenders) + b.ahead(row) + 1 }
+
+// rowHeldBy returns a participant's row, which must not be a withheld one. Its Entry is nil if there is none.
+func (b *Board) rowHeldBy(p Participant) view.Row {
+	var entry *contest.Entry
+	if own := b.byTicket[-int64(p)]; len(own) > 0 {
+		entry = own[0]
+	} else if entry = b.entryOf(b.scoreboard.result(int64(p))); entry == nil {
+		return view.Row{}
+	}
+	return b.Row(b.rank(entry))
+}
+
+// Placing says where a submission stands, or why it has no rank.
+func (b *Board) Placing(submission int64) view.Placing {
+	s := b.scoreboard
+	placing := view.Placing{Of: b.Total(), Unrevealed: b.frozen}
+	r := s.result(submission)
+	if r == nil || r.Role == contest.ByBaseline && s.barred(r) == "" {
+		return placing
+	}
+	switch entry := b.entryOf(r); {
+	case !s.competes(r):
+		placing.Unranked, placing.Reason = s.barred(r), s.hiddenBecause(r)
+	case b.hides(r):
+		placing.Unranked = view.Pending
+	case entry == nil:
+	case b.withholds(entry):
+		placing.Unranked, placing.Contenders = view.Contending, len(b.contenders)
+	case b.rowOf(entry) != entry:
+		placing.Unranked, placing.TicketRank = view.Superseded, b.rank(b.rowOf(entry))
+	default:
+		placing.Rank, placing.Percentile = b.rank(entry), percentile(b.rank(entry), b.Total())
+		if entry.Final != nil {
+			placing.Final = entry
+		}
+	}
+	return placing
+}
+
+func (b *Board) withholds(entry *contest.Entry) bool {
+	return slices.ContainsFunc(b.contenders, func(c contender) bool { return c.participant == participantOf(entry) })
+}
+
+// percentile is the share of the other rows that a rank is ahead of, rounded down.
+func percentile(rank, rows int) int {
+	if rows < 2 {
+		return 100
+	}
+	return 100 * (rows - rank) / (rows - 1)
+}
