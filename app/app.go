@@ -18,6 +18,7 @@ import (
 	"flavium/app/api"
 	"flavium/app/arena"
 	"flavium/app/config"
+	"flavium/app/contest"
 	"flavium/app/live"
 	"flavium/app/store"
 	"flavium/app/view"
@@ -35,6 +36,7 @@ type Options struct {
 	Listen     string
 	Site       api.Site
 	AdminToken string
+	LogBudget  contest.Bytes // 0 is the default
 	// Sandbox runs this machine's jobs. The caller has judged its confinement, and closes it.
 	Sandbox *sandbox.Sandbox
 	// Broker, if it has a URL, adds the workers that answer there.
@@ -80,9 +82,10 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if s.listener, err = net.Listen("tcp", options.Listen); err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	if s.store, err = store.Open(ctx, options.Data); err != nil {
+	if s.store, err = store.OpenForServer(ctx, options.Data); err != nil {
 		return nil, err
 	}
+	s.store.LogLimit = options.LogBudget
 	var broker *view.Broker
 	if options.Broker.URL != "" {
 		if s.fleet, err = remote.Dial(options.Broker, options.WorkerDeadline); err != nil {
@@ -104,7 +107,7 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 	if err := store.NoteConfig(options.Data, options.Config); err != nil {
 		return nil, err
 	}
-	s.http, s.URL = web.New(s.Arena, s.hub, options.Site), "http://"+reachable(s.listener.Addr().(*net.TCPAddr))
+	s.http, s.URL = web.New(s.Arena, s.hub, options.Site, s.store), "http://"+reachable(s.listener.Addr().(*net.TCPAddr))
 	if options.Site.BaseURL != nil {
 		s.URL = options.Site.BaseURL.String()
 	}

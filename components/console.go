@@ -31,6 +31,24 @@ func (c *Console) Lines(ctx context.Context, chunks []contest.Chunk) templ.Compo
 	return out.component()
 }
 
+// Jump moves on to chunks further down the log, with a note on what lies between, and renders them.
+func (c *Console) Jump(ctx context.Context, chunks []contest.Chunk) templ.Component {
+	if len(chunks) == 0 {
+		return templ.NopComponent
+	}
+	var note markup
+	note.gap(t(ctx, "… %s left out here. The log's download has all that was kept …", contest.Bytes(chunks[0].Offset-c.Offset).String()))
+	c.Offset, c.pens = chunks[0].Offset, [3]pen{}
+	return templ.Join(note.component(), c.Lines(ctx, chunks))
+}
+
+// Shortened says that a log was cut to fit the budget for logs.
+func Shortened(ctx context.Context) templ.Component {
+	var note markup
+	note.gap(t(ctx, "This log was cut shorter to save room on the arena's disk. Your result is not affected. Print less to keep all of it."))
+	return note.component()
+}
+
 // headings gives the runner's own words in the viewer's language.
 func headings(ctx context.Context, lines []byte) (translated []byte) {
 	for line := range bytes.Lines(lines) {

@@ -158,6 +158,7 @@ var german = map[string]string{
 	"The arena is free": "Die Arena ist frei",
 	"The arena was interrupted three times while it ran this upload. Tell the staff your pseudonym, so that they can run it again.": "Die Arena wurde bei dieser Abgabe dreimal unterbrochen. Nenne dem Team dein Pseudonym, damit es sie erneut ausführen kann.",
 	"The arena's disk is full, so your upload was not stored. Tell the staff, and try again in a few minutes.":                      "Die Festplatte der Arena ist voll, deshalb wurde deine Abgabe nicht gespeichert. Sag dem Team Bescheid und versuch es in ein paar Minuten noch einmal.",
+	"The arena is too busy to take this request, so nothing was done. Try again in a minute.":                                       "Die Arena ist gerade zu ausgelastet, deshalb wurde nichts ausgeführt. Versuch es in einer Minute noch einmal.",
 	"The arena's disk is full. Tell the staff, and try again in a few minutes.":                                                     "Die Festplatte der Arena ist voll. Sag dem Team Bescheid und versuch es in ein paar Minuten noch einmal.",
 	"The best have run again, on instances that nobody has seen.":                                                                   "Die Besten sind noch einmal gelaufen, auf Instanzen, die niemand kannte.",
 	"The browser cannot keep the screen awake here. Switch off the screen saver.":                                                   "Der Browser kann den Bildschirm hier nicht wach halten. Schalte den Bildschirmschoner aus.",
@@ -284,5 +285,7 @@ var german = map[string]string{
 	"Your ticket has used its %s uploads for today. It gets new ones at midnight (%s).":              "Dein Ticket hat seine %s Abgaben für heute verbraucht. Um Mitternacht (%s) gibt es neue.",
 	"Your turn comes in %s.": "Wartezeit: %s",
 	"… %s left out …":        "… %s ausgelassen …",
-	"… output left out …":    "… Ausgabe ausgelassen …",
+	"… %s left out here. The log's download has all that was kept …":                                                        "… %s hier ausgelassen. Die heruntergeladene Ausgabe enthält alles, was aufbewahrt wurde …",
+	"This log was cut shorter to save room on the arena's disk. Your result is not affected. Print less to keep all of it.": "Diese Ausgabe wurde gekürzt, um Platz auf der Festplatte der Arena zu sparen. Dein Ergebnis bleibt davon unberührt. Gib weniger aus, damit alles erhalten bleibt.",
+	"… output left out …": "… Ausgabe ausgelassen …",
 }

@@ -44,7 +44,6 @@ func (q *Queue) Schedule(purpose contest.Purpose, rounds int, submissions []int6
 	if err != nil {
 		return 0, err
 	}
-	q.store.Erased()
 	q.update(func() { q.insert(jobs...) })
 	return len(jobs), nil
 }
@@ -58,7 +57,6 @@ func (q *Queue) Discard(contestID string, purpose contest.Purpose) error {
 	if err := q.store.Write(func(tx *gorm.DB) error { return discard(tx, contestID, purpose) }); err != nil {
 		return err
 	}
-	q.store.Erased()
 	q.update(func() { q.drop(func(j *Job) bool { return j.Contest == contestID && j.Purpose == purpose }) })
 	return nil
 }
@@ -84,7 +82,6 @@ func (q *Queue) ApplyRejudge(contestID string) (applied []int64, err error) {
 	if err != nil {
 		return nil, err
 	}
-	q.store.Erased()
 	return applied, nil
 }
 

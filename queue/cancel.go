@@ -10,7 +10,7 @@ import (
 )
 
 // Cancel ends the chosen unfinished jobs without a result, stopping those that
-// run, and returns how many there were.
+// run, and returns how many there were. After an error, the rest are as they were.
 func (q *Queue) Cancel(chosen func(*Job) bool) (int, error) {
 	q.transition.Lock()
 	defer q.transition.Unlock()
@@ -26,31 +26,25 @@ func (q *Queue) cancel(chosen func(*Job) bool) (int, error) {
 		jobs = append(jobs, claim.Job)
 	}
 	now := q.options.Now()
+	done, err := q.store.WriteInSteps(len(jobs), func(tx *gorm.DB, i int) error {
+		if running := i - (len(jobs) - len(claims)); running >= 0 {
+			logs, err := q.logsToStore(claims[running])
+			if err := errors.Join(err, q.storeLogs(tx, claims[running], logs)); err != nil {
+				return err
+			}
+		}
+		err := tx.Exec("UPDATE jobs SET state = 'cancelled', turn = 0, finished_at = ? WHERE id = ? AND "+unfinished,
+			store.At(now), jobs[i].ID).Error
+		return errors.Join(err, store.Tidy(tx, jobs[i].SubmissionID, now))
+	})
 	gone := map[*Job]bool{}
 	var submissions []int64
-	err := q.store.Write(func(tx *gorm.DB) error {
-		for _, claim := range claims {
-			if err := storeLogs(tx, claim); err != nil {
-				return err
-			}
-		}
-		for _, job := range jobs {
-			gone[job], submissions = true, append(submissions, job.SubmissionID)
-			err := tx.Exec("UPDATE jobs SET state = 'cancelled', turn = 0, finished_at = ? WHERE id = ? AND "+unfinished,
-				store.At(now), job.ID).Error
-			if err := errors.Join(err, store.Tidy(tx, job.SubmissionID, now)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return 0, err
+	for _, job := range jobs[:done] {
+		gone[job], submissions = true, append(submissions, job.SubmissionID)
 	}
-	q.store.Erased()
-	q.options.Ended(jobs...)
+	q.options.Ended(jobs[:done]...)
 	q.update(func() { q.drop(func(j *Job) bool { return gone[j] }) }, submissions...)
-	return len(jobs), nil
+	return done, err
 }
 
 // Delete erases a submission with all that belongs to it, and stops its job if it runs.
@@ -63,7 +57,6 @@ func (q *Queue) Delete(submission int64) error {
 	if err != nil {
 		return err
 	}
-	q.store.Erased()
 	q.update(func() { q.drop(func(j *Job) bool { return j.SubmissionID == submission }) }, submission)
 	return nil
 }

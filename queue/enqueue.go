@@ -37,23 +37,20 @@ func (q *Queue) Enqueue(arrival Arrival) (store.Submission, error) {
 	}
 	submission := arrival.Submission
 	row := store.Job{Purpose: contest.Judge, State: contest.Waiting, Turn: place.Turn, QueuedAt: submission.UploadedAt}
-	err = q.store.Write(func(tx *gorm.DB) (err error) {
+	err = q.store.WriteUpload(arrival.Upload, func(tx *gorm.DB) (_ int64, err error) {
 		if submission.Pseudonym == "" {
 			if submission.Pseudonym, err = store.FreePseudonym(tx, submission.Contest); err != nil {
-				return err
+				return 0, err
 			}
 		}
 		if err := tx.Create(&submission).Error; err != nil {
-			return err
+			return 0, err
 		}
 		if err := useTicket(tx, arrival.Contest, submission); err != nil {
-			return err
-		}
-		if err := tx.Create(&store.Upload{SubmissionID: submission.ID, Content: arrival.Upload}).Error; err != nil {
-			return err
+			return 0, err
 		}
 		row.SubmissionID = submission.ID
-		return tx.Select("submission_id", "purpose", "state", "turn", "queued_at").Create(&row).Error
+		return submission.ID, tx.Select("submission_id", "purpose", "state", "turn", "queued_at").Create(&row).Error
 	})
 	q.update(func() {
 		q.arriving = slices.DeleteFunc(q.arriving, func(j *Job) bool { return j == place })

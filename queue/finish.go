@@ -18,6 +18,8 @@ const (
 	maxInterruptions = 3
 	// errorsBeforePause is how many errors in a row, none of them a student's doing, pause a contest.
 	errorsBeforePause = 3
+	// instanceSize is about what the result of one instance takes on the disk.
+	instanceSize = 128
 )
 
 // held selects a claim's job as long as the claim is the newest.
@@ -45,7 +47,11 @@ func (q *Queue) Finish(claim *Claim, result contest.Result) error {
 	if claim.Purpose == contest.Final {
 		job.Revision = claim.Rules.Kit.FinalRevision
 	}
-	err := q.store.Write(func(tx *gorm.DB) error {
+	logs, err := q.logsToStore(claim)
+	if err != nil {
+		return fmt.Errorf("finish job %d: %w", claim.ID, err)
+	}
+	err = q.store.WriteResult(contest.Bytes(len(result.Instances))*instanceSize+logs.size, func(tx *gorm.DB) error {
 		// The turn goes too: it would hint at who uploaded what.
 		update := held(tx, claim).Select("state", "finished_at", "turn", "revision", "verdict", "message", "cause",
 			"score", "accepted", "time", "runs", "fastest", "slowest", "cpu", "memory", "metrics", "breakdown").Updates(&job)
@@ -62,12 +68,11 @@ func (q *Queue) Finish(claim *Claim, result contest.Result) error {
 				return err
 			}
 		}
-		return errors.Join(storeLogs(tx, claim), store.Tidy(tx, claim.SubmissionID, now))
+		return errors.Join(q.storeLogs(tx, claim, logs), store.Tidy(tx, claim.SubmissionID, now))
 	})
 	if err != nil {
 		return fmt.Errorf("finish job %d: %w", claim.ID, err)
 	}
-	q.store.Erased()
 	q.options.Ended(claim.Job)
 	q.update(func() {
 		q.dropClaims(func(j *Job) bool { return j == claim.Job })
@@ -79,16 +84,6 @@ func (q *Queue) Finish(claim *Claim, result contest.Result) error {
 		q.usual[claim.Contest] = took
 	}, claim.SubmissionID)
 	return q.countError(claim.Contest, result)
-}
-
-func storeLogs(tx *gorm.DB, claim *Claim) error {
-	claim.Progress.Log.Flush()
-	claim.Progress.StaffLog.Flush()
-	log := store.Log{JobID: claim.ID, Student: claim.Progress.Log.Read(0).Chunks, Staff: claim.Progress.StaffLog.Read(0).Chunks}
-	if len(log.Student)+len(log.Staff) == 0 {
-		return nil
-	}
-	return tx.Create(&log).Error
 }
 
 // refund gives a ticket back the upload that failed through no fault of its owner.

@@ -45,6 +45,7 @@ type Queue struct {
 	// uploads do without it, so that they can share a commit.
 	transition  sync.Mutex
 	errorsInRow map[string]int // by contest; under transition
+	logged      senders        // under transition
 
 	mu         sync.Mutex
 	waiting    []*Job // uploads, in order

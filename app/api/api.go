@@ -24,11 +24,13 @@ type server struct {
 	arena *arena.Arena
 	hub   *live.Hub
 	site  Site
+
+	downloads *Budget
 }
 
 // Mount adds the calls, /healthz and /metrics to a router.
-func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site) {
-	s := &server{arena: a, hub: hub, site: site}
+func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site, downloads *Budget) {
+	s := &server{arena: a, hub: hub, site: site, downloads: downloads}
 	router.Get("/healthz", s.health)
 	router.Get("/metrics", s.staff(s.metrics))
 

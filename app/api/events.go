@@ -42,6 +42,7 @@ type partial struct {
 type follower struct {
 	watch   *arena.Watch
 	address string
+	again   func() // has the hub ask for the next frame
 
 	logID   string // empty while the submission waits
 	offset  int64
@@ -56,7 +57,8 @@ func (s *server) submissionEvents(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	f := &follower{watch: watch, address: s.site.Origin(c) + s.site.Path()}
+	own := live.Topic{Name: "follower", ID: int64(c.Context().ConnID())}
+	f := &follower{watch: watch, address: s.site.Origin(c) + s.site.Path(), again: func() { s.hub.Wake(own) }}
 	if cursor := c.Get("Last-Event-ID", c.Query("from")); cursor != "" {
 		logID, offset, _ := strings.Cut(cursor, "-")
 		if f.offset, err = strconv.ParseInt(offset, 10, 62); err != nil || f.offset < 0 {
@@ -64,7 +66,7 @@ func (s *server) submissionEvents(c *fiber.Ctx) error {
 		}
 		f.logID = logID
 	}
-	return Stream(c, s.hub, f.feed, watch.Topics()...)
+	return Stream(c, s.hub, f.feed, append(watch.Topics(), own)...)
 }
 
 func (f *follower) feed() (frames []byte, last bool) {
@@ -97,12 +99,19 @@ func (f *follower) catchUp() (ended bool, err error) {
 	}
 	shown := wireSubmissionAt(f.address, now)
 	if now.Unfinished() {
-		return false, errors.Join(f.sendState(shown), f.sendOutput())
+		err = f.sendState(shown)
+	}
+	more, outputErr := f.sendOutput()
+	if more {
+		f.again()
+	}
+	if err = errors.Join(err, outputErr); err != nil || more || now.Unfinished() {
+		return false, err
 	}
 	if instances := f.watch.Instances(); len(instances) > 0 {
 		shown.Instances = each(instances, wireInstance)
 	}
-	return true, errors.Join(f.sendOutput(), f.send("result", shown))
+	return true, f.send("result", shown)
 }
 
 func (f *follower) sendState(shown submission) error {
@@ -114,19 +123,23 @@ func (f *follower) sendState(shown submission) error {
 	return err
 }
 
-func (f *follower) sendOutput() error {
+// sendOutput sends one part of the log, and reports whether there is more.
+func (f *follower) sendOutput() (more bool, err error) {
 	log, err := f.watch.Log(f.offset)
 	for _, chunk := range log.Chunks {
 		stream := [...]string{contest.Stdout: "stdout", contest.Stderr: "stderr", contest.Heading: "heading"}[chunk.Stream]
 		f.offset = chunk.End()
 		err = errors.Join(err, f.send("output", output{Stream: stream, Text: string(chunk.Data), Cut: chunk.Cut}))
 	}
+	if _, more := log.Next(); more {
+		return true, err
+	}
 	// After output, an unfinished line is a new one even if it reads like the last.
 	open := partial{Stdout: string(log.Open[contest.Stdout]), Stderr: string(log.Open[contest.Stderr])}
 	if open != f.partial || len(log.Chunks) > 0 && open != (partial{}) {
 		f.partial, err = open, errors.Join(err, f.send("partial", open))
 	}
-	return err
+	return false, err
 }
 
 func (f *follower) send(name string, value any) error {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"io"
-	"log/slog"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -95,22 +94,14 @@ func sendUpload(c *fiber.Ctx, staff *arena.Staff) error {
 	return c.Send(content)
 }
 
-// exportUploads streams, because the uploads need not fit in memory. A failure breaks the download off.
+// exportUploads streams, because the uploads need not fit in memory.
 func (s *server) exportUploads(c *fiber.Ctx, staff *arena.Staff) error {
 	uploads, err := staff.Uploads(c.Params("contest"))
 	if err != nil {
 		return err
 	}
-	archive, w := io.Pipe()
-	go func() {
-		err := export.Uploads(w, uploads, s.arena.Now())
-		if err != nil {
-			slog.Warn("a download of uploads was broken off", "error", err)
-		}
-		w.CloseWithError(err)
-	}()
 	c.Attachment(uploads.Contest.ID + "-uploads.zip")
-	return c.SendStream(archive)
+	return sendStream(c, func(w io.Writer) error { return export.Uploads(w, uploads, s.arena.Now()) })
 }
 
 func (s *server) exportArchive(c *fiber.Ctx, staff *arena.Staff) error {

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"io"
+	"slices"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -122,19 +124,28 @@ func (s *server) submission(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	log, err := watch.Log(0)
-	if err != nil {
-		return err
-	}
 	answer := s.wireSubmission(c, now)
-	if now.State != contest.Waiting {
-		answer.Stdout = new(string(contest.StreamText(log.Chunks, contest.Stdout)) + string(log.Open[contest.Stdout]))
-		answer.Stderr = new(string(contest.StreamText(log.Chunks, contest.Stderr)) + string(log.Open[contest.Stderr]))
+	if now.State == contest.Waiting {
+		return c.JSON(answer)
 	}
-	if instances := watch.Instances(); len(instances) > 0 {
-		answer.Instances = each(instances, wireInstance)
-	}
-	return c.JSON(answer)
+	c.Set(fiber.HeaderContentType, fiber.MIMEApplicationJSON)
+	return s.downloads.Stream(c, func(w io.Writer) error {
+		out, log := jsonStream{w: w}, contest.PartReader(watch.Log)
+		out.open(struct {
+			submission
+			Stdout    *string    `json:"stdout,omitempty"`
+			Stderr    *string    `json:"stderr,omitempty"`
+			Instances []instance `json:"instances,omitempty"`
+		}{submission: answer})
+		out.text("stdout", func(w io.Writer) error { return log.WriteStream(w, contest.Stdout) })
+		out.text("stderr", func(w io.Writer) error { return log.WriteStream(w, contest.Stderr) })
+		if instances := watch.Instances(); len(instances) > 0 {
+			streamList(&out, "instances", slices.Values(instances), wireInstance)
+		} else {
+			out.write(`,"instances":null`)
+		}
+		return out.close()
+	})
 }
 
 func (s *server) deleteSubmission(c *fiber.Ctx) error {

@@ -12,7 +12,8 @@ import (
 )
 
 // ReadUpload reads a multipart form with one file under any field name, and
-// perhaps a ticket. Nothing touches the disk, and the file's name is dropped.
+// perhaps a ticket. The file's name is dropped. The content takes the body's
+// place in memory, so the body cannot be read again.
 func (s Site) ReadUpload(c *fiber.Ctx) (arena.Upload, error) {
 	upload := arena.Upload{Address: s.Network(c)}
 	noFile := contest.Invalid.Refuse("no_file", "No file came with the upload. Choose one and try again; with curl, use -F file=@NAME.")
@@ -20,17 +21,20 @@ func (s Site) ReadUpload(c *fiber.Ctx) (arena.Upload, error) {
 	if boundary == "" {
 		return upload, noFile
 	}
-	form := multipart.NewReader(bytes.NewReader(c.Request().Body()), boundary)
-	files := 0
+	body := c.Request().Body()
+	form := multipart.NewReader(bytes.NewReader(body), boundary)
+	contents := bytes.NewBuffer(body[:0]) // it writes behind what the form has read
+	files, buffer := 0, make([]byte, 4<<10)
 	for {
 		part, err := form.NextRawPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut short
 			break
 		}
-		var content []byte
+		start := contents.Len()
 		if err == nil {
-			content, err = io.ReadAll(part)
+			_, err = io.CopyBuffer(struct{ io.Writer }{contents}, part, buffer) // the buffer's ReadFrom would write ahead, and grow
 		}
+		content := contents.Bytes()[start:]
 		switch {
 		case err != nil:
 			return upload, contest.Invalid.Refuse("broken_upload", "The upload arrived damaged or incomplete. Try again.")

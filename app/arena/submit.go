@@ -78,8 +78,7 @@ func (a *Arena) enqueue(s *scoreboard.Scoreboard, upload Upload, now time.Time) 
 	})
 	if store.IsFull(err) {
 		slog.Error("an upload was refused: free some room on the data directory's disk", "error", err)
-		return record, contest.NoRoom.Refuse("disk_full",
-			"The arena's disk is full, so your upload was not stored. Tell the staff, and try again in a few minutes.")
+		return record, contest.DiskFull()
 	}
 	if err != nil {
 		return record, fmt.Errorf("store an upload: %w", err)

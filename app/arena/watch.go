@@ -158,16 +158,15 @@ func (w *Watch) LogID() string {
 	}
 }
 
-// Log returns what the job has printed for its student, from an offset on.
-func (w *Watch) Log(offset int64) (contest.Excerpt, error) {
+// Log returns a part of what the job has printed for its student. It is a [contest.PartReader].
+func (w *Watch) Log(offset int64) (contest.Part, error) {
 	switch {
 	case w.claim != nil:
-		return w.claim.Progress.Log.Read(offset), nil
+		return w.claim.Progress.Log.Part(offset), nil
 	case w.record.State == contest.Waiting || w.record.State == contest.Running:
-		return contest.Excerpt{}, nil
+		return contest.Part{}, nil
 	default:
-		chunks, err := w.arena.store.StudentLog(w.record.JobID)
-		return contest.Excerpt{Chunks: contest.ChunksFrom(chunks, offset)}, err
+		return w.arena.store.StudentLog(w.record.JobID, offset)
 	}
 }
 

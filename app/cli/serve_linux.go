@@ -9,12 +9,14 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
 
 	"flavium/app"
 	"flavium/app/api"
+	"flavium/app/config"
 	"flavium/runner/sandbox"
 )
 
@@ -56,6 +58,7 @@ type serveCommand struct {
 	Listen       string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default: ${default})."`
 	BaseURL      string   `name:"base-url" placeholder:"URL" help:"The address at which visitors reach the arena through a proxy, such as https://example.edu/arena/."`
 	TrustedProxy []string `placeholder:"CIDR" help:"A proxy whose X-Forwarded-For and X-Forwarded-Proto are believed. May be repeated."`
+	LogBudget    string   `default:"4GiB" placeholder:"SIZE" help:"How much all stored logs may take, if the disk has as much again (default: ${default})."`
 	brokerFlags
 	WorkerDeadline time.Duration `default:"10s" placeholder:"TIME" help:"How long a worker may be silent before it loses its job (default: ${default})."`
 	sandboxFlags
@@ -71,6 +74,10 @@ func (c serveCommand) Run(ctx context.Context, console Console) (err error) {
 	if c.WorkerDeadline < time.Second {
 		return fmt.Errorf("--worker-deadline %s would take jobs from healthy workers; give 1s or more", c.WorkerDeadline)
 	}
+	logBudget, err := config.ParseSize(c.LogBudget)
+	if err != nil {
+		return fmt.Errorf("--log-budget %q %w", c.LogBudget, err)
+	}
 	box, err := c.open()
 	if err != nil {
 		return err
@@ -78,7 +85,7 @@ func (c serveCommand) Run(ctx context.Context, console Console) (err error) {
 	defer func() { err = errors.Join(err, box.Close()) }()
 	server, err := app.Open(ctx, app.Options{
 		Config: c.Config, Data: c.Data, Listen: c.Listen, Site: site, Sandbox: box, AdminToken: os.Getenv("FLAVIUM_ADMIN_TOKEN"),
-		Broker: c.broker(), WorkerDeadline: c.WorkerDeadline, Reloads: hangups,
+		Broker: c.broker(), WorkerDeadline: c.WorkerDeadline, Reloads: hangups, LogBudget: logBudget,
 	})
 	if err != nil {
 		return unlessStopped(ctx, err)
@@ -121,6 +128,9 @@ func unlessStopped(ctx context.Context, err error) error {
 	return err
 }
 
+// softMemoryLimit makes the collector hurry, where it would let garbage double what a crowd holds.
+const softMemoryLimit = 384 << 20
+
 // runServer says where the arena is, and serves it until the context ends.
 func runServer(ctx context.Context, console Console, server *app.Server, box *sandbox.Sandbox) error {
 	var greeting strings.Builder
@@ -138,5 +148,8 @@ func runServer(ctx context.Context, console Console, server *app.Server, box *sa
 		fmt.Fprintf(&greeting, "  Staff (this link signs in once)\n    %s/admin/sign-in?code=%s\n", server.URL, code)
 	}
 	fmt.Fprintln(console.Out, greeting.String())
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	return server.Run(ctx)
 }

@@ -96,6 +96,13 @@ func timeUnit(unit string) float64 {
 	}
 }
 
+// ParseSize reads a size as the configuration does. Its error continues a sentence that names the text.
+func ParseSize(text string) (contest.Bytes, error) {
+	var s size
+	err := s.UnmarshalText([]byte(text))
+	return contest.Bytes(s), err
+}
+
 func (s *size) UnmarshalText(text []byte) error {
 	amount, err := parseQuantity(string(text), sizeUnit, "KiB", "MiB")
 	if err != nil {

@@ -135,7 +135,7 @@ func (l *Log) Tail(size int64) []Chunk {
 	tail := excerpt.Chunks
 	if len(tail) > 0 {
 		if end = tail[len(tail)-1].End(); tail[0].Offset > 0 {
-			tail = ChunksFrom(tail, tail[0].Offset+int64(cutAfter(tail[0].Data, 1)))
+			tail = fromNextLine(tail)
 		}
 	}
 	for stream, line := range excerpt.Open {
@@ -248,14 +248,27 @@ func runeStart(data []byte, i int) int {
 
 // ChunksFrom returns the part of ordered chunks from an offset on.
 func ChunksFrom(chunks []Chunk, offset int64) []Chunk {
+	rest := slices.Clone(chunks[firstAfter(chunks, offset):])
+	if len(rest) > 0 {
+		rest[0] = rest[0].from(offset)
+	}
+	return rest
+}
+
+// firstAfter returns the index of the first of ordered chunks that ends after an offset.
+func firstAfter(chunks []Chunk, offset int64) int {
 	first, _ := slices.BinarySearchFunc(chunks, offset, func(c Chunk, offset int64) int {
 		return cmp.Compare(c.End(), offset+1)
 	})
-	rest := slices.Clone(chunks[first:])
-	if len(rest) > 0 && rest[0].Offset < offset {
-		rest[0] = Chunk{Offset: offset, Stream: rest[0].Stream, Data: rest[0].Data[offset-rest[0].Offset:]}
+	return first
+}
+
+// from drops what lies before an offset.
+func (c Chunk) from(offset int64) Chunk {
+	if c.Offset >= offset {
+		return c
 	}
-	return rest
+	return Chunk{Offset: offset, Stream: c.Stream, Data: c.Data[offset-c.Offset:]}
 }
 
 // StreamText returns one stream of a log as it was printed, with a line in place of what was left out.

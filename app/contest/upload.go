@@ -60,3 +60,8 @@ func TooLargeUpload(limit Bytes) *Refusal {
 	return TooLarge.Refuse("upload_too_large",
 		"Your file is larger than the limit of %s. Upload the source alone, without test data.", limit.String())
 }
+
+// DiskFull refuses an upload that there is no room for.
+func DiskFull() *Refusal {
+	return NoRoom.Refuse("disk_full", "The arena's disk is full, so your upload was not stored. Tell the staff, and try again in a few minutes.")
+}

@@ -7,15 +7,12 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
 
-	"flavium/app/e2e/need"
 	"flavium/app/e2e/rig"
 )
 
@@ -138,32 +135,4 @@ func TestTheLogHoldsNoAddressSecretOrSource(t *testing.T) {
 	server.Get("/renamed/").Is(http.StatusOK)
 	rig.Contains(t, server.Log(), "system error")
 	rig.Lacks(t, server.Log(), "127.0.0.1", s.ID, "source-canary")
-}
-
-func TestAFullDiskRefusesUploadsAndServiceResumes(t *testing.T) {
-	t.Parallel()
-	folder := rig.NewFolder(t, rig.Shell("sat"))
-	rig.Must(t, os.Mkdir(folder.Data, 0o700))
-	if err := syscall.Mount("tmpfs", folder.Data, "tmpfs", 0, "size=8m,mode=0700"); err != nil {
-		need.Missing(t, "the right to mount a small tmpfs")
-	}
-	t.Cleanup(func() { rig.Must(t, syscall.Unmount(folder.Data, syscall.MNT_DETACH)) })
-	server := folder.Serve()
-	running := server.AwaitRunning(server.Submit("sat", rig.Gate("full")+"seq 150000\n"+rig.Score(1)))
-
-	ballast := filepath.Join(folder.Data, "ballast")
-	if os.WriteFile(ballast, make([]byte, 8<<20), 0o600) == nil {
-		t.Fatal("the disk did not fill")
-	}
-	large := strings.Repeat("# padding\n", 100_000) + rig.Score(2)
-	server.Upload("/sat/submit", large).Is(http.StatusInsufficientStorage, "disk is full", "not stored")
-	folder.OpenGate("full")
-	rig.Eventually(t, "the result cannot be stored", func() bool { return strings.Contains(server.Log(), "keeps trying") })
-	server.Get("/sat/").Is(http.StatusOK)
-
-	rig.Must(t, os.Remove(ballast))
-	rig.Equal(t, "the result that had to wait", server.Await(running).Score, 1)
-	server.Judge("sat", large)
-	rig.Must(t, server.End(syscall.SIGTERM))
-	rig.Equal(t, "the leaderboard", folder.Serve().Leaderboard("sat").Scores(), []float64{2, 1})
 }

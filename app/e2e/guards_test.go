@@ -19,7 +19,7 @@ import (
 // routes returns every route of an arena, with its parameters filled in for one submission.
 func routes(a *rig.Arena, s rig.Submission) (all []fiber.Route) {
 	fill := strings.NewReplacer(":contest", s.Contest, ":id", s.ID, ":name", "arena.css")
-	for _, route := range web.New(a.Server.Arena, nil, api.Site{}).GetRoutes(true) {
+	for _, route := range web.New(a.Server.Arena, nil, api.Site{}, nil).GetRoutes(true) {
 		if route.Method != http.MethodHead {
 			route.Path = regexp.MustCompile(`:\w+`).ReplaceAllString(fill.Replace(route.Path), "1")
 			all = append(all, route)

@@ -54,7 +54,7 @@ func TestTheOpenAPIDocumentHasEveryCallAndField(t *testing.T) {
 			rig.Equal(t, path+" needs a token", operation.Security == nil, strings.HasPrefix(path, "/admin/"))
 		}
 	}
-	for _, route := range web.New(a.Server.Arena, nil, api.Site{}).GetRoutes(true) {
+	for _, route := range web.New(a.Server.Arena, nil, api.Site{}, nil).GetRoutes(true) {
 		if path, isCall := strings.CutPrefix(route.Path, api.Prefix); isCall && route.Method != http.MethodHead {
 			served = append(served, route.Method+" "+regexp.MustCompile(`:(\w+)`).ReplaceAllString(path, "{$1}"))
 		}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,6 +33,8 @@ type Hub struct {
 	capacity  int
 	heartbeat func() []byte
 	done      chan struct{}
+	attaching chan struct{} // holds a token for each first frame that is being made
+	unsent    atomic.Int64  // bytes of frames that wait for slow readers
 
 	mu      sync.Mutex
 	streams map[*stream]struct{} // nil once closed
@@ -50,6 +53,7 @@ func NewHub(capacity int, heartbeat func() []byte) *Hub {
 		capacity:  capacity,
 		heartbeat: heartbeat,
 		done:      make(chan struct{}),
+		attaching: make(chan struct{}, attachingAtOnce),
 		streams:   map[*stream]struct{}{},
 		topics:    map[Topic]*audience{},
 	}

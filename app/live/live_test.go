@@ -124,3 +124,13 @@ func TestAStreamEndsAlone(t *testing.T) {
 		t.Errorf("%d streams are open, want 1", n)
 	}
 }
+
+func TestStalledReadersShareOneBound(t *testing.T) {
+	hub, frame := newHub(t), make([]byte, mostUnsent/2)
+	for range 5 {
+		watch(t, hub, func() ([]byte, bool) { return frame, false })
+	}
+	if open := hub.Streams(); open != 2 {
+		t.Errorf("%d streams wait with half of the bound each", open)
+	}
+}

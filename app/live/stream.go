@@ -22,6 +22,11 @@ const (
 	sendBuffer = 64 << 10
 	// stallLimit is how long a reader may take over one frame.
 	stallLimit = time.Minute
+	// mostUnsent bounds the frames that wait for slow readers. Past it, a stream
+	// that falls behind is closed, and its viewer connects again.
+	mostUnsent = 32 << 20
+	// attachingAtOnce is how many first frames, which are the largest, are made at a time.
+	attachingAtOnce = 4
 )
 
 type stream struct {
@@ -60,7 +65,9 @@ func (h *Hub) Attach(conn *net.TCPConn, head []byte, feed Feed, topics ...Topic)
 		s.end()
 	}
 	s.mu.Unlock()
+	h.attaching <- struct{}{}
 	s.pump()
+	<-h.attaching
 }
 
 func (s *stream) pump() {
@@ -94,19 +101,23 @@ func (s *stream) send(frame []byte, last bool) {
 	rest := s.unsent
 	s.unsent = nil
 	switch {
+	case len(rest) > 0 && s.hub.unsent.Load() >= mostUnsent:
+		s.end()
 	case len(rest) > 0:
 		s.behind = true
-		go s.catchUp(rest, last)
+		s.hub.unsent.Add(int64(len(frame)))
+		go s.catchUp(rest, len(frame), last)
 	case last:
 		s.end()
 	}
 }
 
-func (s *stream) catchUp(rest []byte, last bool) {
+func (s *stream) catchUp(rest []byte, frameSize int, last bool) {
 	err := s.conn.SetWriteDeadline(time.Now().Add(stallLimit))
 	if err == nil {
 		_, err = s.conn.Write(rest)
 	}
+	s.hub.unsent.Add(-int64(frameSize))
 	if errors.Join(err, s.conn.SetWriteDeadline(time.Time{})) != nil || last {
 		s.end()
 		return

@@ -2,27 +2,31 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
-	"syscall"
+	"slices"
+	"strings"
 
-	"github.com/mattn/go-sqlite3"
+	"gorm.io/gorm"
 
 	"flavium/app/contest"
 )
 
-// A backup is a copy of the database's pages, followed by a seal that SQLite
-// ignores. Its own checks find a broken page, but not a changed score or key.
+// A backup is a copy of the database without its trash and its free pages, followed by
+// a seal that SQLite ignores. Its own checks find a broken page, but not a changed score or key.
 const (
 	sealStart = "\nFlavium backup, CRC-32 "
 	sealSize  = int64(len(sealStart) + len("00000000\n"))
 )
+
+// backupSpare keeps a backup from filling a disk that uploads may need.
+const backupSpare = 32 * contest.MiB
 
 func sealOf(file *os.File, size int64) (string, error) {
 	sum := crc32.NewIEEE()
@@ -61,7 +65,7 @@ func Backup(ctx context.Context, dir, path string) error {
 
 // Snapshot returns a backup, and its size, as a file with no name. Not even a crash leaves that behind.
 func Snapshot(ctx context.Context, dir string) (*os.File, int64, error) {
-	file, err := os.CreateTemp(dir, ".flavium-backup-*")
+	file, err := os.CreateTemp(dir, scratchPattern)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -77,30 +81,36 @@ func Snapshot(ctx context.Context, dir string) (*os.File, int64, error) {
 // copyDatabase fills an empty file. It calls opened once it no longer needs the file's name.
 // The schema stays as it is, so that a backup made just before an upgrade fits the old version.
 func copyDatabase(ctx context.Context, dir string, file *os.File, opened func() error) error {
-	live, err := openAsIs(filepath.Join(dir, FileName), "_synchronous=FULL&_txlock=immediate")
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
 	if err != nil {
 		return err
 	}
-	defer live.closePools() //nolint:errcheck // what it wrote is on disk
+	live, err := openAsIs(path, "_synchronous=FULL&_txlock=immediate&_secure_delete=on")
+	if err != nil {
+		return err
+	}
+	defer live.closeFiles() //nolint:errcheck // what it wrote is on disk
 	// Receipts that are signed after the backup must still verify once it is restored.
 	if _, err := live.ReceiptKey(); err != nil {
 		return err
 	}
-	var size int64
-	if err := live.reader.Raw("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Row().Scan(&size); err != nil {
+	var size contest.Bytes
+	err = live.reader.Raw("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Row().Scan(&size)
+	if err != nil {
 		return err
 	}
-	if err := checkRoom(file, contest.Bytes(size)); err != nil {
-		return err
+	if free := freeOn(filepath.Dir(file.Name())); free < size+backupSpare {
+		return contest.NoRoom.RefuseInEnglish("disk_full", fmt.Sprintf(
+			`The backup needs %s, and its disk has %s free. Make room, or let "flavium backup FILE" write to another disk.`, size+backupSpare, free))
 	}
 	backup, err := openAsIs(file.Name(), "_journal_mode=OFF&_synchronous=OFF")
 	if err != nil {
 		return err
 	}
 	if err = opened(); err == nil {
-		err = copyPages(ctx, live.pools[0], backup.pools[0])
+		err = copyTables(backup.writer.WithContext(ctx), path)
 	}
-	if err = errors.Join(err, backup.closePools()); err != nil {
+	if err = errors.Join(err, backup.closeFiles()); err != nil {
 		return fmt.Errorf("copy the database: %w", err)
 	}
 	info, err := file.Stat()
@@ -114,7 +124,7 @@ func copyDatabase(ctx context.Context, dir string, file *os.File, opened func() 
 	return err
 }
 
-// openAsIs opens a database that exists with one connection, and neither migrates nor scrubs it.
+// openAsIs opens a database that exists with one connection, and neither migrates nor wipes it.
 func openAsIs(path, options string) (*Store, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -122,51 +132,48 @@ func openAsIs(path, options string) (*Store, error) {
 	}
 	s := &Store{}
 	if s.writer, err = s.connect(absolute, "mode=rw&"+options, 1); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.closePools())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.closeFiles())
 	}
 	s.reader = s.writer
 	return s, nil
 }
 
-// checkRoom keeps a backup from filling a disk that uploads may need.
-func checkRoom(file *os.File, size contest.Bytes) error {
-	const spare = 32 * contest.MiB
-	var disk syscall.Statfs_t
-	if err := syscall.Fstatfs(int(file.Fd()), &disk); err != nil {
+// copyTables copies in one read, which is what makes the copy consistent. Erased
+// data stays in the log for as long, so the read includes no sync and no client.
+func copyTables(backup *gorm.DB, path string) error {
+	live := url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro"}
+	if err := backup.Exec("ATTACH ? AS live", live.String()).Error; err != nil {
 		return err
 	}
-	if free := contest.Bytes(disk.Bavail) * contest.Bytes(disk.Bsize); free < size+spare {
-		return contest.NoRoom.RefuseInEnglish("disk_full", fmt.Sprintf(
-			`The backup needs %s, and its disk has %s free. Make room, or let "flavium backup FILE" write to another disk.`, size+spare, free))
-	}
-	return nil
-}
-
-// copyPages copies in one read, which is what makes the copy consistent. Erased
-// data stays in the log for as long, so the read includes no sync and no client.
-func copyPages(ctx context.Context, from, to *sql.DB) error {
-	return withConnection(ctx, from, func(source *sqlite3.SQLiteConn) error {
-		return withConnection(ctx, to, func(target *sqlite3.SQLiteConn) error {
-			backup, err := target.Backup("main", source, "main")
-			if err != nil {
+	return backup.Transaction(func(tx *gorm.DB) error {
+		var schema []struct{ Type, Name, SQL string }
+		if err := tx.Raw("SELECT type, name, sql FROM live.sqlite_schema WHERE sql IS NOT NULL ORDER BY rowid").Scan(&schema).Error; err != nil {
+			return err
+		}
+		var create, fill, finish []string
+		for _, object := range schema {
+			rows := fmt.Sprintf("INSERT INTO main.%[1]q SELECT * FROM live.%[1]q", object.Name)
+			switch {
+			case object.Name == "sqlite_sequence": // SQLite makes it, and writes to it while the others are filled
+				finish = append(finish, "DELETE FROM main.sqlite_sequence", rows)
+			case strings.HasPrefix(object.Name, "sqlite_"): // statistics
+			case object.Type == "trigger":
+				finish = append(finish, object.SQL)
+			case object.Type != "table" || object.Name == "trash":
+				create = append(create, object.SQL)
+			case object.Name == "pieces":
+				create, fill = append(create, object.SQL), append(fill, rows+" WHERE blob NOT IN (SELECT blob FROM live.trash)")
+			default:
+				create, fill = append(create, object.SQL), append(fill, rows)
+			}
+		}
+		for _, statement := range slices.Concat(create, fill, finish) {
+			if err := tx.Exec(statement).Error; err != nil {
 				return err
 			}
-			done, err := backup.Step(-1)
-			if err == nil && !done {
-				err = errors.New("it is locked; try again")
-			}
-			return errors.Join(err, backup.Finish())
-		})
+		}
+		return nil
 	})
-}
-
-func withConnection(ctx context.Context, pool *sql.DB, use func(*sqlite3.SQLiteConn) error) error {
-	conn, err := pool.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return conn.Raw(func(driver any) error { return use(driver.(*sqlite3.SQLiteConn)) })
 }
 
 func syncFolder(dir string) error {

@@ -130,7 +130,7 @@ func unseal(path string) (sealed bool, err error) {
 func examine(ctx context.Context, path string) error {
 	s, err := openAsIs(path, "_synchronous=FULL")
 	if err == nil {
-		err = errors.Join(s.examine(ctx), s.closePools())
+		err = errors.Join(s.examine(ctx), s.closeFiles())
 	}
 	switch cause, _ := errors.AsType[sqlite3.Error](err); cause.Code {
 	case sqlite3.ErrNotADB:

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -25,16 +24,16 @@ const expiredUpload = `EXISTS (
 // expiry holds the named arguments of the statements in this file.
 type expiry struct {
 	Now, Retry, Retention Instant
-	Submissions           []int64
+	Row                   int64 // a submission's, unless the statement is about another table
 }
 
-func expiryAt(now time.Time, submissions ...int64) expiry {
-	return expiry{At(now), At(now.Add(-contest.RetryWindow)), At(now.Add(-contest.Retention)), submissions}
+func expiryAt(now time.Time, row int64) expiry {
+	return expiry{At(now), At(now.Add(-contest.RetryWindow)), At(now.Add(-contest.Retention)), row}
 }
 
-const eraseUploads = "DELETE FROM uploads WHERE submission_id IN @Submissions AND " + expiredUpload
+const eraseUpload = "DELETE FROM uploads WHERE submission_id = @Row AND " + expiredUpload
 
-const theirJobs = "(SELECT id FROM jobs WHERE submission_id IN @Submissions)"
+const theirJobs = "(SELECT id FROM jobs WHERE submission_id = @Row)"
 
 // eraseOutput erases logs, and messages, which can quote them.
 var eraseOutput = []string{
@@ -46,67 +45,60 @@ var eraseOutput = []string{
 
 // Tidy erases what a submission's job, now that it has ended, may not leave:
 // the upload unless there is a reason to keep it, and all output if the
-// submission was purged meanwhile. Call [Store.Erased] after the commit.
+// submission was purged meanwhile.
 func Tidy(tx *gorm.DB, submission int64, now time.Time) error {
 	var purged bool
-	err := tx.Raw("SELECT secret IS NULL FROM submissions WHERE id = ?", submission).Scan(&purged).Error
-	statements := []string{eraseUploads}
+	if err := tx.Raw("SELECT secret IS NULL FROM submissions WHERE id = ?", submission).Scan(&purged).Error; err != nil {
+		return err
+	}
+	statements := []string{eraseUpload}
 	if purged {
 		statements = append(statements, eraseOutput...)
 	}
-	for _, statement := range statements {
-		err = errors.Join(err, tx.Exec(statement, expiryAt(now, submission)).Error)
-	}
-	return err
-}
-
-// rewrite builds the file afresh, which leaves no stray copy of a short row that was erased.
-func (s *Store) rewrite() error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	return s.writer.Exec("VACUUM").Error
+	return execAll(tx, statements, expiryAt(now, submission))
 }
 
 // Expire erases the uploads, logs, secret ids and ticket codes whose time is up,
-// and reports whether there were any. Results stay.
+// and reports whether there were any. Results stay. After an error, the next call goes on from there.
 func (s *Store) Expire(now time.Time) (erased bool, err error) {
 	const ofContests = "SELECT s.id FROM contests c CROSS JOIN submissions s ON s.contest = c.id "
-	var purging bool
-	err = s.reader.Raw("SELECT EXISTS ("+ofContests+"WHERE s.secret IS NOT NULL AND c.purges_at BETWEEN 1 AND @Now)", expiryAt(now)).Scan(&purging).Error
-	run := func(args expiry, statements ...string) {
-		err = errors.Join(err, s.Write(func(tx *gorm.DB) error {
-			for _, statement := range statements {
-				done := tx.Exec(statement, args)
-				if erased = erased || done.RowsAffected > 0; done.Error != nil {
-					return done.Error
-				}
-			}
-			return nil
-		}))
-	}
-	// Overwriting a whole course takes long, and other contests' uploads must get in between.
-	inBatches := func(due string, statements ...string) {
-		var submissions []int64
-		err = errors.Join(err, s.reader.Raw(ofContests+due+" ORDER BY +s.id", expiryAt(now)).Scan(&submissions).Error)
-		for batch := range slices.Chunk(submissions, 250) {
-			if err == nil {
-				run(expiryAt(now, batch...), statements...)
-			}
+	for _, chore := range []struct {
+		due        string   // selects rows
+		statements []string // are run for each of them as @Row
+	}{
+		{
+			ofContests + "WHERE s.secret IS NOT NULL AND s.uploaded_at <= iif(c.purges_at BETWEEN 1 AND @Now, 1 << 62, @Retention)",
+			append([]string{"UPDATE submissions SET secret = NULL WHERE id = @Row", eraseUpload}, eraseOutput...),
+		},
+		{
+			ofContests + "CROSS JOIN uploads ON uploads.submission_id = s.id WHERE (c.keep_uploads_until <= @Now OR s.erase_upload) AND " + expiredUpload,
+			[]string{eraseUpload},
+		},
+		{
+			"SELECT id FROM tickets WHERE code_hash IS NOT NULL AND contest IN (SELECT id FROM contests WHERE purges_at BETWEEN 1 AND @Now)",
+			[]string{"UPDATE tickets SET code_hash = NULL WHERE id = @Row"},
+		},
+		{"SELECT rowid FROM ticket_uses WHERE used_at < @Retry", []string{"DELETE FROM ticket_uses WHERE rowid = @Row AND used_at < @Retry"}},
+		{"SELECT rowid FROM credentials WHERE expires_at BETWEEN 1 AND @Now", []string{"DELETE FROM credentials WHERE rowid = @Row AND expires_at BETWEEN 1 AND @Now"}},
+	} {
+		var rows []int64
+		if err := s.reader.Raw(chore.due, expiryAt(now, 0)).Scan(&rows).Error; err != nil {
+			return erased, err
+		}
+		slices.Sort(rows) // neighbours share their pages
+		done, err := s.WriteInSteps(len(rows), func(tx *gorm.DB, i int) error { return execAll(tx, chore.statements, expiryAt(now, rows[i])) })
+		if erased = erased || done > 0; err != nil {
+			return erased, err
 		}
 	}
-	inBatches("WHERE s.secret IS NOT NULL AND s.uploaded_at <= iif(c.purges_at BETWEEN 1 AND @Now, 1 << 62, @Retention)",
-		append([]string{"UPDATE submissions SET secret = NULL WHERE id IN @Submissions", eraseUploads}, eraseOutput...)...)
-	inBatches("CROSS JOIN uploads ON uploads.submission_id = s.id WHERE (c.keep_uploads_until <= @Now OR s.erase_upload) AND "+expiredUpload, eraseUploads)
-	run(expiryAt(now),
-		`UPDATE tickets SET code_hash = NULL WHERE code_hash IS NOT NULL
-			AND contest IN (SELECT id FROM contests WHERE purges_at BETWEEN 1 AND @Now)`,
-		"DELETE FROM ticket_uses WHERE used_at < @Retry",
-		"DELETE FROM credentials WHERE expires_at BETWEEN 1 AND @Now")
-	if purging && err == nil {
-		err = s.rewrite()
+	return erased, nil
+}
+
+func execAll(tx *gorm.DB, statements []string, args expiry) error {
+	for _, statement := range statements {
+		if err := tx.Exec(statement, args).Error; err != nil {
+			return err
+		}
 	}
-	if erased {
-		s.Erased()
-	}
-	return erased, err
+	return nil
 }

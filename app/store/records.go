@@ -43,12 +43,6 @@ type Submission struct {
 	Archived     bool
 }
 
-// Upload holds a submission's bytes until they are erased.
-type Upload struct {
-	SubmissionID int64
-	Content      []byte
-}
-
 // Job is one evaluation of a submission. Every submission has exactly one whose
 // purpose is [contest.Judge], and that one's outcome is the submission's.
 type Job struct {
@@ -90,13 +84,6 @@ type Outcome struct {
 type Report struct {
 	JobID     int64
 	Instances []contest.InstanceResult `gorm:"serializer:json"`
-}
-
-// Log holds what a job printed.
-type Log struct {
-	JobID   int64
-	Student []contest.Chunk `gorm:"serializer:gob"`
-	Staff   []contest.Chunk `gorm:"serializer:gob"`
 }
 
 // Pause holds back one contest's jobs, or with an empty Contest all jobs.

@@ -1,13 +1,15 @@
 // Package store keeps the arena's data in one SQLite file.
 //
 // There is one writing connection beside a pool of readers. A write is on disk
-// when it returns, and what was erased leaves the file and its log within
-// seconds. Jobs change state in package queue alone.
+// when it returns. What it deleted leaves the file and its log within seconds,
+// and its room goes back to the disk: see housekeeping.go. Jobs change state in
+// package queue alone.
 package store
 
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -15,10 +17,14 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
+	"github.com/mattn/go-sqlite3"
 	"gorm.io/driver/sqlite"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"flavium/app/contest"
 )
 
 // FileName is the database's name in the data directory.
@@ -29,31 +35,54 @@ var ErrNotFound = gorm.ErrRecordNotFound
 
 // Store is an open database.
 type Store struct {
+	// LogLimit is the budget for logs, or 0 for the default. Set it before any job runs.
+	LogLimit contest.Bytes
+
 	writer, reader *gorm.DB
 	pools          []*sql.DB
+	disk           disk
 
-	writing sync.Mutex // held for a transaction or a checkpoint
+	writing   sync.Mutex // held for a transaction or a checkpoint
+	file      *pageFile
+	blockedAt time.Time // when a checkpoint last failed to empty the log
+
 	mu      sync.Mutex
 	pending []*write
 
-	erased    chan struct{}
-	stopScrub context.CancelFunc
-	scrubber  sync.WaitGroup
+	written          chan struct{}
+	stopHousekeeping func()
 }
 
-// Open opens or creates the database in a data directory, and brings its schema up to date.
-func Open(ctx context.Context, dir string) (_ *Store, err error) {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
+// Open opens or creates the database in a data directory, and brings its schema
+// up to date. It is for commands, which may work beside a server.
+func Open(ctx context.Context, dir string) (*Store, error) { return open(ctx, disk{dir: dir}) }
+
+// OpenForServer is [Open] for the holder of the directory's [Lock]. It keeps the
+// reserve, and does the housekeeping until the store is closed.
+func OpenForServer(ctx context.Context, dir string) (*Store, error) {
+	s, err := open(ctx, disk{dir: dir, keepsReserve: true})
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(removeScratch(dir), s.startHousekeeping()); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, d disk) (_ *Store, err error) {
+	path, err := filepath.Abs(filepath.Join(d.dir, FileName))
 	if err != nil {
 		return nil, err
 	}
 	if err := create(path); err != nil {
 		return nil, err
 	}
-	s := &Store{erased: make(chan struct{}, 1)}
+	d.leaveFree(0)
+	s := &Store{disk: d, written: make(chan struct{}, 1), stopHousekeeping: func() {}}
 	defer func() {
 		if err != nil {
-			err = errors.Join(fmt.Errorf("open %s: %w", path, err), s.closePools())
+			err = errors.Join(fmt.Errorf("open %s: %w", path, err), s.closeFiles())
 		}
 	}()
 	const writes = "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_foreign_keys=on&_secure_delete=on"
@@ -66,11 +95,10 @@ func Open(ctx context.Context, dir string) (_ *Store, err error) {
 	if s.reader, err = s.connect(path, "mode=ro", 4); err != nil {
 		return nil, err
 	}
-	scrubbing, stop := context.WithCancel(context.Background())
-	s.stopScrub = stop
-	s.scrubber.Go(func() { s.scrub(scrubbing) })
-	s.Erased() // the last server may have died between erasing and scrubbing
-	return s, nil
+	if s.file, err = openPageFile(path); err != nil {
+		return nil, err
+	}
+	return s, s.splitWholeRows(ctx)
 }
 
 // create makes the file private before SQLite, whose other files take its mode, opens it.
@@ -89,12 +117,21 @@ func create(path string) error {
 	return file.Close()
 }
 
+// connector opens connections that write no file outside the data directory, and leave checkpoints to [Store.checkpoint].
+type connector struct{ dsn string }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) { return c.Driver().Open(c.dsn) }
+
+func (connector) Driver() driver.Driver {
+	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		_, err := conn.Exec("PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0", nil)
+		return err
+	}}
+}
+
 func (s *Store) connect(path, options string, connections int) (*gorm.DB, error) {
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: options + "&_busy_timeout=5000&_stmt_cache_size=64"}
-	pool, err := sql.Open(sqlite.DriverName, dsn.String())
-	if err != nil {
-		return nil, err
-	}
+	pool := sql.OpenDB(connector{dsn.String()})
 	s.pools = append(s.pools, pool)
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
@@ -111,15 +148,18 @@ func (s *Store) Read() *gorm.DB { return s.reader }
 
 // Close closes the database, which also empties its log.
 func (s *Store) Close() error {
-	s.stopScrub()
-	s.scrubber.Wait()
-	return s.closePools()
+	s.stopHousekeeping()
+	_, err := s.checkpoint()
+	return errors.Join(err, s.closeFiles())
 }
 
-// closePools closes the writer last, because only it can fold the log into the file.
-func (s *Store) closePools() (err error) {
+// closeFiles closes the writer after the readers, because only it can remove the log.
+func (s *Store) closeFiles() (err error) {
 	for _, pool := range slices.Backward(s.pools) {
 		err = errors.Join(err, pool.Close())
+	}
+	if s.file != nil {
+		err = errors.Join(err, s.file.Close())
 	}
 	return err
 }

@@ -32,6 +32,14 @@ func openIn(t *testing.T, dir string) *Store {
 	return s
 }
 
+// clean does what a server's housekeeping does after a write.
+func clean(t *testing.T, s *Store) {
+	t.Helper()
+	if done, err := s.clean(t.Context(), new(uint32)); !done {
+		t.Fatalf("housekeeping did not finish: %v", err)
+	}
+}
+
 func TestANewerSchemaIsRefused(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "a folder with ? and #")
 	check(t, openIn(t, dir).writer.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)").Error)
@@ -75,19 +83,17 @@ func TestNoCopyOfAnErasedUploadStaysInTheFiles(t *testing.T) {
 				err = errors.Join(err, tx.Create(&submission).Error)
 				mark := fmt.Sprintf("<source %d>", submission.ID)
 				kept[mark] = submission.ID
-				err = errors.Join(err, tx.Create(&Upload{submission.ID, bytes.Repeat([]byte(mark), 2+random.IntN(60))}).Error)
+				err = errors.Join(err, AddUpload(tx, submission.ID, bytes.Repeat([]byte(mark), 2+random.IntN(60))))
 			}
 			for mark, id := range kept {
 				if random.IntN(4) == 0 {
 					delete(kept, mark)
-					err = errors.Join(err, tx.Where("submission_id = ?", id).Delete(&Upload{}).Error)
+					err = errors.Join(err, tx.Exec("DELETE FROM uploads WHERE submission_id = ?", id).Error)
 				}
 			}
 			return err
 		}))
-	}
-	if emptied, err := s.checkpoint(); !emptied {
-		t.Fatalf("the log was not emptied: %v", err)
+		clean(t, s)
 	}
 	found := map[string]bool{}
 	for _, name := range []string{FileName, FileName + "-wal"} {
@@ -104,7 +110,7 @@ func TestNoCopyOfAnErasedUploadStaysInTheFiles(t *testing.T) {
 	}
 }
 
-func TestAReaderOnlyDelaysTheScrubbing(t *testing.T) {
+func TestAReaderOnlyDelaysTheCheckpoint(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	check(t, s.Announce(&Announcement{Text: "first"}))
 	rows, err := s.reader.Table("announcements").Rows()

@@ -57,31 +57,11 @@ func (s *Store) Baselines(contestID string) (found []Judged, err error) {
 	return found, err
 }
 
-// Upload returns a submission's bytes, or ErrNotFound once they are erased.
-func (s *Store) Upload(submission int64) ([]byte, error) {
-	var upload Upload
-	err := s.reader.Where("submission_id = ?", submission).Take(&upload).Error
-	return upload.Content, err
-}
-
 // Instances returns what a job found on each instance, if it has finished.
 func (s *Store) Instances(job int64) ([]contest.InstanceResult, error) {
 	var report Report
 	err := s.reader.Where("job_id = ?", job).Find(&report).Error
 	return report.Instances, err
-}
-
-// StudentLog returns what a finished job printed for its student, if that is still kept.
-func (s *Store) StudentLog(job int64) ([]contest.Chunk, error) {
-	var log Log
-	err := s.reader.Select("student").Where("job_id = ?", job).Find(&log).Error
-	return log.Student, err
-}
-
-// Logs returns both logs of a finished job, if they are still kept.
-func (s *Store) Logs(job int64) (log Log, err error) {
-	err = s.reader.Where("job_id = ?", job).Find(&log).Error
-	return log, err
 }
 
 // OtherJobs returns a submission's finished rejudge and runs in a final.

@@ -5,7 +5,12 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"flavium/app/contest"
 )
+
+// ticketSize is about what a ticket takes in the file.
+const ticketSize = 256
 
 // Ticket gives one person a stable pseudonym in one contest.
 type Ticket struct {
@@ -28,7 +33,7 @@ type TicketUse struct {
 // IssueTickets stores a ticket with a new pseudonym for each hash.
 func (s *Store) IssueTickets(contestID string, hashes []string, now time.Time) ([]Ticket, error) {
 	tickets := make([]Ticket, len(hashes))
-	err := s.Write(func(tx *gorm.DB) error {
+	err := s.writeForVisitor(contest.Bytes(len(hashes))*ticketSize, func(tx *gorm.DB) error {
 		for i := range hashes {
 			name, err := FreePseudonym(tx, contestID)
 			if err != nil {

@@ -24,9 +24,6 @@ func secure(c *fiber.Ctx) {
 // guard refuses what no handler should see.
 func (s *server) guard(c *fiber.Ctx) error {
 	secure(c)
-	if limit := c.Get(oversizeHeader); limit != "" {
-		return s.refuseOversize(c, limit)
-	}
 	switch {
 	case s.site.LocalOnly && !isLocal(string(c.Request().Host())):
 		// A site can point its own name at 127.0.0.1, and would then be the same origin.

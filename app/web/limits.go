@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"net"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,37 +27,25 @@ const (
 	idleTime   = 65 * time.Second // longer than a proxy keeps a connection for reuse
 )
 
-// oversizeHeader carries the limit that a request's body broke, from reading its headers to the guard.
-const oversizeHeader = "Flavium-Oversize"
-
 // limit bounds what a client can make the server hold or wait for.
 func (s *server) limit(f *fasthttp.Server) {
 	f.Concurrency, f.ReadBufferSize, f.MaxRequestBodySize = maxConnections(), maxHeaders, int(maxForm)
 	f.ReadTimeout, f.WriteTimeout, f.IdleTimeout = headerTime, answerTime, idleTime
 	f.KeepHijackedConns = true
+	fasthttp.SetBodySizePoolLimit(smallBody, keptBuffer)
 	f.Logger = log.New(io.Discard, "", 0) // its lines hold addresses
 
 	f.HeaderReceived = func(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
-		header.Del(oversizeHeader)
-		if header.IsGet() && header.ContentLength() <= 0 {
-			if isBulkDownload(header.RequestURI()) {
-				return fasthttp.RequestConfig{WriteTimeout: bulkTime}
-			}
+		switch {
+		case header.IsGet() && isBulkDownload(header.RequestURI()):
+			return fasthttp.RequestConfig{WriteTimeout: bulkTime}
+		case !hasBody(header):
 			return fasthttp.RequestConfig{}
+		case s.bringsReceipts(header):
+			return fasthttp.RequestConfig{ReadTimeout: bulkTime}
+		default:
+			return fasthttp.RequestConfig{ReadTimeout: bodyTime}
 		}
-		limit, wrapping := s.bodyLimit(header)
-		patience := bodyTime
-		if s.bringsReceipts(header) {
-			limit, wrapping, patience = export.MaxHandIns, maxForm, bulkTime
-		}
-		if contest.Bytes(header.ContentLength()) > limit+wrapping {
-			// The body stays unread, and the request goes on to be refused in words that fit its route.
-			header.Set(oversizeHeader, strconv.FormatInt(int64(limit), 10))
-			header.SetContentLength(0)
-			header.Del(fiber.HeaderExpect)
-			header.ResetConnectionClose()
-		}
-		return fasthttp.RequestConfig{ReadTimeout: patience, MaxRequestBodySize: int(limit + wrapping)}
 	}
 	if base, route := s.site.Path(), f.Handler; base != "" {
 		f.Handler = func(ctx *fasthttp.RequestCtx) {
@@ -80,6 +66,9 @@ func (s *server) ownPath(uri []byte) string {
 
 // bodyLimit returns how large a request's content may be, and how much may be wrapped around it.
 func (s *server) bodyLimit(header *fasthttp.RequestHeader) (limit, wrapping contest.Bytes) {
+	if s.bringsReceipts(header) {
+		return export.MaxHandIns, maxForm
+	}
 	path := strings.TrimSuffix(s.ownPath(header.RequestURI()), "/")
 	id, isUpload := strings.CutSuffix(path, "/submit")
 	if !isUpload {
@@ -135,28 +124,4 @@ func oversize(path string, limit contest.Bytes) error {
 		return contest.TooLarge.RefuseInEnglish("too_many_receipts", fmt.Sprintf(
 			`Up to %s can be sent at once. Take out what holds no receipts, or run "flavium receipts" on the unpacked folder.`, limit))
 	}
-}
-
-// refuseOversize answers a request whose body is still on its way. Closing at
-// once would reset the connection, and the client might never read the answer.
-func (s *server) refuseOversize(c *fiber.Ctx, limit string) error {
-	size, _ := strconv.ParseInt(limit, 10, 64) // we wrote it
-	if err := s.fail(c, oversize(c.Path(), contest.Bytes(size))); err != nil {
-		return err
-	}
-	c.Response().SetConnectionClose()
-	var answer bytes.Buffer
-	if _, err := c.Response().WriteTo(&answer); err != nil {
-		return err
-	}
-	api.Hijack(c, func(conn *net.TCPConn) {
-		defer conn.Close()
-		if conn.SetDeadline(time.Now().Add(headerTime)) != nil {
-			return
-		}
-		if _, err := conn.Write(answer.Bytes()); err == nil && conn.CloseWrite() == nil {
-			_, _ = io.Copy(io.Discard, conn) // until the client stops or the deadline ends it
-		}
-	})
-	return nil
 }

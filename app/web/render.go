@@ -45,7 +45,9 @@ func render(c *fiber.Ctx, v components.Viewer, page templ.Component) error {
 		return err
 	}
 	if body := c.Response().Body(); len(body) >= worthCompressing && useGzip(c) {
-		return c.Send(fasthttp.AppendGzipBytesLevel(nil, body, gzip.BestSpeed))
+		packed := fasthttp.AppendGzipBytesLevel(nil, body, gzip.BestSpeed)
+		c.Response().ReleaseBody(0) // or it would be kept for as long as the reader takes
+		return c.Send(packed)
 	}
 	return nil
 }

@@ -2,7 +2,9 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
@@ -47,7 +49,10 @@ func (s *server) watch(c *fiber.Ctx) (*result, error) {
 	return r, err
 }
 
+// resultPage is the one large page that is made for each visitor, so a crowd takes turns at it.
 func (s *server) resultPage(c *fiber.Ctx) error {
+	s.rendering <- struct{}{}
+	defer func() { <-s.rendering }()
 	r, err := s.watch(c)
 	if err != nil {
 		return err
@@ -62,7 +67,10 @@ func (s *server) resultPage(c *fiber.Ctx) error {
 		return err
 	}
 	page.Stream = v.URL(components.ContestPath(described.ID, "results/events"), "id", r.submission.Secret, "from", r.cursor())
-	return render(c, v, page.Show())
+	if err := render(c, v, page.Show()); err != nil {
+		return err
+	}
+	return s.pages.HoldAnswer(c)
 }
 
 // cursor says how much of which log the page has.
@@ -122,15 +130,23 @@ func gridStage(step contest.Step) int {
 	return step.Instance / max(step.Instances/50, 1)
 }
 
-// newOutput renders the lines that the page lacks, and the unfinished ones.
+// newOutput renders the lines that the page lacks, or their start and their end, and the unfinished ones.
 func (r *result) newOutput() (lines, open templ.Component, err error) {
-	log, err := r.watch.Log(r.console.Offset)
 	if r.resumeAt > 0 {
-		// What the page has is read once more, for the colours that it leaves set.
-		r.console.Skip(log.Chunks, r.resumeAt)
-		log.Chunks, r.resumeAt = contest.ChunksFrom(log.Chunks, r.resumeAt), 0
+		// The end of what the page has is read once more, for the colours that it leaves set.
+		seen, err := r.watch.Log(max(r.resumeAt-contest.PartSize/2, 0))
+		if err != nil {
+			return templ.NopComponent, templ.NopComponent, err
+		}
+		r.console.Skip(seen.Chunks, r.resumeAt)
+		r.resumeAt = 0
 	}
-	return r.console.Lines(r.ctx, log.Chunks), r.console.Open(log.Open), err
+	start, end, err := contest.PartReader(r.watch.Log).Window(r.console.Offset)
+	lines = templ.Join(r.console.Lines(r.ctx, start), r.console.Jump(r.ctx, end.Chunks))
+	if end.Shortened {
+		return lines, components.Shortened(r.ctx), err
+	}
+	return lines, r.console.Open(end.Open), err
 }
 
 func (r *result) instances() templ.Component {
@@ -158,13 +174,12 @@ func (s *server) resultLog(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	log, err := r.watch.Log(0)
-	if err != nil {
-		return err
-	}
 	c.Attachment(strings.ReplaceAll(strings.ToLower(r.submission.Pseudonym), " ", "-") + ".txt")
-	_, err = fmt.Fprintf(c, "===== stdout =====\n%s%s\n===== stderr =====\n%s%s",
-		contest.StreamText(log.Chunks, contest.Stdout), log.Open[contest.Stdout],
-		contest.StreamText(log.Chunks, contest.Stderr), log.Open[contest.Stderr])
-	return err
+	return s.downloads.Stream(c, func(w io.Writer) error {
+		log := contest.PartReader(r.watch.Log)
+		_, err := io.WriteString(w, "===== stdout =====\n")
+		err = errors.Join(err, log.WriteStream(w, contest.Stdout))
+		_, heading := io.WriteString(w, "\n===== stderr =====\n")
+		return errors.Join(err, heading, log.WriteStream(w, contest.Stderr))
+	})
 }

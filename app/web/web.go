@@ -3,7 +3,6 @@
 package web
 
 import (
-	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -23,6 +22,10 @@ type server struct {
 	arena *arena.Arena
 	hub   *live.Hub
 	site  api.Site
+	disk  Disk
+
+	bodies, pages, downloads *api.Budget
+	rendering                chan struct{} // holds a token for each result page that is being made
 
 	contestPages cache[contestKey, arena.Stamp, contestParts]
 	projectors   projectors
@@ -33,20 +36,24 @@ type server struct {
 }
 
 // New returns the arena's whole HTTP side, ready to listen.
-func New(a *arena.Arena, hub *live.Hub, site api.Site) *fiber.App {
-	s := &server{arena: a, hub: hub, site: site}
+func New(a *arena.Arena, hub *live.Hub, site api.Site, disk Disk) *fiber.App {
+	s := &server{
+		arena: a, hub: hub, site: site, disk: disk, rendering: make(chan struct{}, pagesAtOnce),
+		bodies: api.NewBudget(bodiesMemory), pages: api.NewBudget(pagesMemory), downloads: api.NewBudget(downloadsMemory),
+	}
 	s.owners.size = 2048 // a large course
 	app := fiber.New(fiber.Config{
 		Immutable:                    true, // or a request's strings turn into the next one's
 		CaseSensitive:                true,
 		DisableStartupMessage:        true,
 		DisablePreParseMultipartForm: true, // it would spill uploads into temporary files
+		StreamRequestBody:            true,
 		ErrorHandler:                 s.fail,
 	})
 	s.limit(app.Server())
-	app.Use(s.guard, recover.New(recover.Config{EnableStackTrace: true}))
+	app.Use(recover.New(recover.Config{EnableStackTrace: true}), s.readBody, s.guard)
 
-	api.Mount(app, a, hub, site)
+	api.Mount(app, a, hub, site, s.downloads)
 	s.mountAdmin(app.Group("/admin"))
 	app.Get("/assets/:name", serveAsset)
 	app.Get("/robots.txt", func(c *fiber.Ctx) error { return c.SendString("User-agent: *\nDisallow: /\n") })
@@ -86,9 +93,9 @@ func Heartbeat(now time.Time) []byte {
 func (s *server) fail(c *fiber.Ctx, err error) error {
 	c.Response().ResetBody()
 	c.Response().Header.Del(fiber.HeaderContentDisposition)
+	c.Response().Header.Del(fiber.HeaderContentEncoding)
 	secure(c)
-	// A body of unknown length that turns out too large takes its request's path with it. No browser sends one.
-	if path := c.Path(); errors.Is(err, fiber.ErrRequestEntityTooLarge) || strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz" {
+	if path := c.Path(); strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz" {
 		return api.Fail(c, err)
 	}
 	status, refusal := api.Explain(c, err)

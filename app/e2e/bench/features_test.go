@@ -10,8 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -78,11 +76,8 @@ func timeFeatures(b *testing.B, size course) *tour {
 	t.staffSide()
 	t.dataInAndOut(size.students)
 	t.changes()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", t.pid()))
-	rig.Must(b, err)
-	kib, err := strconv.Atoi(strings.TrimSpace(rig.Between(string(status), "VmHWM:", "kB")))
-	rig.Must(b, errors.Join(err, t.End(syscall.SIGTERM)))
-	t.peak = contest.Bytes(kib) * contest.KiB
+	t.peak = t.PeakMemory()
+	rig.Must(b, t.End(syscall.SIGTERM))
 	return t
 }
 

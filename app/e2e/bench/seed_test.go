@@ -62,8 +62,13 @@ func seed(b *testing.B, folder *rig.Folder, size course) {
 		}
 	}
 	rig.Must(b, s.Write(func(tx *gorm.DB) error {
-		return errors.Join(tx.Create(rows.submissions).Error, tx.Create(rows.jobs).Error,
-			tx.Create(rows.reports).Error, tx.Create(rows.logs).Error, tx.Create(rows.uploads).Error)
+		err := errors.Join(tx.Create(rows.submissions).Error, tx.Create(rows.jobs).Error, tx.Create(rows.reports).Error)
+		logs := store.Logs{Student: []contest.Chunk{{Data: []byte(strings.Repeat("a line of output\n", 30))}}}
+		for i, upload := range rows.uploads {
+			_, logsErr := store.AddLogs(tx, int64(i+1), logs)
+			err = errors.Join(err, logsErr, store.AddUpload(tx, int64(i+1), upload))
+		}
+		return err
 	}))
 }
 
@@ -71,8 +76,7 @@ type past struct {
 	submissions []store.Submission
 	jobs        []store.Job
 	reports     []store.Report
-	logs        []store.Log
-	uploads     []store.Upload
+	uploads     [][]byte
 }
 
 func (p *past) addDetails(id int64, random *rand.Rand) {
@@ -85,8 +89,6 @@ func (p *past) addDetails(id int64, random *rand.Rand) {
 	for range 100 {
 		fmt.Fprintf(&source, "value_%d=$((%d * %d))\n", random.IntN(50), random.IntN(1e6), random.IntN(1e3))
 	}
-	log := store.Log{JobID: id, Student: []contest.Chunk{{Data: []byte(strings.Repeat("a line of output\n", 30))}}}
 	p.jobs[len(p.jobs)-1].Breakdown = []byte(contest.NewBreakdown(report.Instances))
-	p.reports, p.logs = append(p.reports, report), append(p.logs, log)
-	p.uploads = append(p.uploads, store.Upload{SubmissionID: id, Content: []byte(source.String() + rig.Score(1))})
+	p.reports, p.uploads = append(p.reports, report), append(p.uploads, []byte(source.String()+rig.Score(1)))
 }

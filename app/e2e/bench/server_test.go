@@ -20,6 +20,9 @@ import (
 var built string
 
 func program(b *testing.B, name string) string {
+	if other := os.Getenv("FLAVIUM_BENCH_PROGRAM"); other != "" && name == "flavium" {
+		return other
+	}
 	if built == "" {
 		dir, err := os.MkdirTemp("", "flavium-bench-")
 		rig.Must(b, err)
