@@ -100,6 +100,13 @@ func (c comparison) same(got, want []byte) bool {
 	return true
 }
 
+func lowerByte(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
 // sameSpace lets an answer that was saved with CRLF stand for one with LF.
 func sameSpace(got, want []byte) bool {
 	return bytes.Equal(got, want) || bytes.Equal(got, bytes.ReplaceAll(want, []byte("\r\n"), []byte("\n")))

@@ -33,11 +33,11 @@ func (e *evaluation) regexJudge(patterns *patterns) (judge, error) {
 		if err != nil {
 			return judgement{}, err
 		}
-		// One endless line can keep the regexp busy for seconds, and a job must end at once.
+		// The longest output can keep the regexp busy for seconds, and a job must end at once.
 		done := make(chan judgement, 1)
 		go func() {
 			defer release()
-			score, problem := readScore(ctx, p, output)
+			score, problem := readScore(p, output)
 			done <- judgement{accepted: problem.IsZero(), score: score, message: problem}
 		}()
 		select {

@@ -4,14 +4,12 @@ package runner
 
 import (
 	"bytes"
-	"math/rand/v2"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
-	"time"
 )
 
-func mustPattern(t testing.TB, expression string) *pattern {
+func mustPattern(t testing.TB, expression string) *regexp.Regexp {
 	t.Helper()
 	p, err := compilePattern(expression)
 	if err != nil {
@@ -52,7 +50,7 @@ func TestReadScore(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.rule, func(t *testing.T) {
-			score, problem := readScore(t.Context(), mustPattern(t, test.expression), []byte(test.stdout))
+			score, problem := readScore(mustPattern(t, test.expression), []byte(test.stdout))
 			equal(t, "score", score, test.score)
 			equal(t, "scored", problem.IsZero(), test.problem == "")
 			contains(t, problem.String(), test.problem)
@@ -65,41 +63,6 @@ var expressions = []string{
 	`\b(\d+)\b`, `(?s)a(.*)b`, `(?:a|b+)(\d)?\z`, `é(.)$`, `(a{0,2}1)\B`, `(?i)(k1)`,
 }
 
-// windowsLoseNothing compares the matches found through windows with those in the whole text.
-func windowsLoseNothing(t *testing.T, p *pattern, text []byte) {
-	t.Helper()
-	groups := func(text []byte) (found []string) {
-		for _, match := range p.FindAllSubmatch(text, -1) {
-			if len(match[1]) > 0 {
-				found = append(found, string(match[1]))
-			}
-		}
-		return found
-	}
-	var got []string
-	for window := range p.windows(text) {
-		got = append(got, groups(window)...)
-	}
-	if want := groups(text); !slices.Equal(got, want) {
-		t.Fatalf("%s in %q: got %q, want %q", p, text, got, want)
-	}
-}
-
-func TestWindowsLoseNoMatch(t *testing.T) {
-	words := []string{"success ", " %", "Your score is ", "SCORE: ", "ſcore: ", "points", "\u212a", "1", "25", ".", " ", "\n", "\r", "a", "b", "é", "\xff"}
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, expression := range expressions {
-		p := mustPattern(t, expression)
-		for range 2000 {
-			var text []byte
-			for range random.IntN(12) {
-				text = append(text, words[random.IntN(len(words))]...)
-			}
-			windowsLoseNothing(t, p, text)
-		}
-	}
-}
-
 func FuzzReadScore(f *testing.F) {
 	for _, expression := range expressions {
 		f.Add(expression, []byte("success 87,5 %\nYour score is 1.\r\n12 points SCORE: 1e999 a1b"))
@@ -109,8 +72,7 @@ func FuzzReadScore(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		windowsLoseNothing(t, p, stdout)
-		score, problem := readScore(t.Context(), p, stdout)
+		score, problem := readScore(p, stdout)
 		if !finite(score) || len(problem.String()) > 1000 {
 			t.Fatalf("score %v, problem %q", score, problem)
 		}
@@ -120,25 +82,18 @@ func FuzzReadScore(f *testing.F) {
 	})
 }
 
-// BenchmarkReadScoreIn64MiB reads the longest output that the default limit allows, and compares with the regexp alone.
-func BenchmarkReadScoreIn64MiB(b *testing.B) {
+// BenchmarkReadScoreIn1MiB reads as much output as a log keeps by default.
+func BenchmarkReadScoreIn1MiB(b *testing.B) {
 	const line = "c restart 1832 learnt 99120 clauses, 14 decisions\n"
-	stdout := append(bytes.Repeat([]byte(line), 64<<20/len(line)), "Your score is 12.5\n7 points\nsuccess 3 %\n"...)
-	for _, expression := range []string{
-		`Your score is (\d+\.\d*)`, `success (.*?) %`, `(?m)^success (\d+)`, `(\d+)\s+points`, `(?i)your score is (\S+)`, `(\d+\.\d+)`,
-	} {
+	stdout := append(bytes.Repeat([]byte(line), 1<<20/len(line)), "Your score is 12.5\n7 points\nsuccess 3 %\n"...)
+	for _, expression := range []string{`Your score is (\d+\.\d*)`, `success (.*?) %`, `(\d+)\s+points`, `(?i)your score is (\S+)`} {
 		b.Run(expression, func(b *testing.B) {
 			p := mustPattern(b, expression)
-			start := time.Now()
-			p.FindAllSubmatch(stdout, -1)
-			alone := time.Since(start)
 			for b.Loop() {
-				if _, problem := readScore(b.Context(), p, stdout); !problem.IsZero() {
+				if _, problem := readScore(p, stdout); !problem.IsZero() {
 					b.Fatal(problem)
 				}
 			}
-			b.ReportMetric(float64(alone.Milliseconds()), "ms/regexp-alone")
-			b.ReportMetric(float64(alone)*float64(b.N)/float64(b.Elapsed()), "times-as-fast")
 		})
 	}
 }
