@@ -2,8 +2,14 @@ package remote
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
 	"runtime/debug"
+	"strings"
+	"sync"
 	"time"
 
 	"flavium/app/contest"
@@ -34,13 +40,24 @@ const (
 	buildKey   = "build"
 )
 
-// build names this program's version. Another might run a job differently, so it gets none.
-func build() string {
+// build names this program's version. A worker of another might run a job differently, so it gets none.
+// A program that was not built from a clean commit is known by its digest.
+var build = sync.OnceValue(func() (version string) {
 	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
+		version = info.Main.Version
 	}
-	return ""
-}
+	if strings.HasPrefix(version, "v") && !strings.HasSuffix(version, "+dirty") {
+		return version
+	}
+	program, err := os.Open("/proc/self/exe")
+	if err != nil {
+		return version
+	}
+	defer program.Close()
+	digest := sha256.New()
+	_, _ = io.Copy(digest, program) // the digest of a part matches no other machine's
+	return fmt.Sprintf("%s %.6x", version, digest.Sum(nil))
+})
 
 // order tells a worker that its bucket holds a job. Its key is never used again.
 type order struct {
