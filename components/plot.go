@@ -122,7 +122,7 @@ func solvedPlot(ctx context.Context, curves []view.Curve) plot {
 		Y:     axis{Label: whole, Whole: true},
 	}
 	for i, curve := range curves {
-		s := series{Name: curve.Name, Class: string(curve.Kind), Points: []point{{0, 0}}}
+		s := series{Name: curve.Name, Class: string(curve.Kind)}
 		switch {
 		case curve.Kind == view.OwnCurve:
 			s.Name = t(ctx, "you")
@@ -131,8 +131,8 @@ func solvedPlot(ctx context.Context, curves []view.Curve) plot {
 		case i%2 == 0:
 			s.Class += " other"
 		}
-		for solved, spent := range curve.Times {
-			s.Points = append(s.Points, point{float64(spent), float64(solved + 1)})
+		for _, solved := range curve.Points {
+			s.Points = append(s.Points, point{float64(solved.Time), float64(solved.Instances)})
 		}
 		p.Series = append(p.Series, s)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -80,14 +81,16 @@ func (b *Budget) HoldAnswer(c *fiber.Ctx) error {
 	return nil
 }
 
-// Stream answers with what write writes. If that turns out to be long, write
-// is called again and goes at the reader's pace, so it must not use the request.
-func (b *Budget) Stream(c *fiber.Ctx, write func(io.Writer) error) error {
-	if err := write(smallWriter{c}); !errors.Is(err, errLong) {
-		return err
+// Stream answers with what write writes, which holds so much beside a part of a log. If that turns
+// out to be long, write is called again and goes at the reader's pace, so it must not use the request.
+func (b *Budget) Stream(c *fiber.Ctx, holds contest.Bytes, write func(io.Writer) error) error {
+	if holds <= streamShare {
+		if err := write(smallWriter{c}); !errors.Is(err, errLong) {
+			return err
+		}
+		c.Response().ReleaseBody(0)
 	}
-	c.Response().ReleaseBody(0)
-	share, err := b.Take(streamShare)
+	share, err := b.Take(streamShare + holds)
 	if err != nil {
 		return err
 	}
@@ -108,17 +111,20 @@ func (w smallWriter) Write(data []byte) (int, error) {
 
 // sendStream is [Budget.Stream] for staff, who need no share. A failure breaks the answer off.
 func sendStream(c *fiber.Ctx, write func(io.Writer) error) error {
-	answer, pipe := io.Pipe()
-	go func() {
-		w := bufio.NewWriter(pipe)
-		err := write(w)
-		if err == nil {
-			err = w.Flush()
-		}
-		if err != nil && !errors.Is(err, io.ErrClosedPipe) { // or the reader has left
-			slog.Warn("a download was broken off", "error", err)
-		}
-		pipe.CloseWithError(err)
-	}()
-	return c.SendStream(answer)
+	return c.SendStream(streamed(write))
+}
+
+// streamed is a body that the server has write itself to the connection.
+type streamed func(io.Writer) error
+
+func (streamed) SupportsBodyWriteTo() bool { return true }
+func (streamed) Read([]byte) (int, error)  { return 0, errors.ErrUnsupported }
+
+func (write streamed) WriteTo(conn io.Writer) (int64, error) {
+	w := bufio.NewWriterSize(conn, SmallAnswer)
+	err := errors.Join(write(w), w.Flush())
+	if _, left := errors.AsType[*net.OpError](err); err != nil && !left { // that error would name the reader's address
+		slog.Warn("a download was broken off", "error", err)
+	}
+	return 0, err
 }

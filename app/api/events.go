@@ -108,7 +108,11 @@ func (f *follower) catchUp() (ended bool, err error) {
 	if err = errors.Join(err, outputErr); err != nil || more || now.Unfinished() {
 		return false, err
 	}
-	if instances := f.watch.Instances(); len(instances) > 0 {
+	instances, err := f.watch.Instances()
+	if err != nil {
+		return false, err
+	}
+	if len(instances) > 0 {
 		shown.Instances = each(instances, wireInstance)
 	}
 	return true, f.send("result", shown)

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"io"
 	"time"
 
@@ -9,7 +10,6 @@ import (
 	"flavium/app/arena"
 	"flavium/app/contest"
 	"flavium/app/export"
-	"flavium/app/view"
 	"flavium/components"
 )
 
@@ -59,7 +59,7 @@ func exportCSV(c *fiber.Ctx, staff *arena.Staff) error {
 		return err
 	}
 	attachCSV(c, "results")
-	return export.Results(c, results, dialect)
+	return sendStream(c, func(w io.Writer) error { return export.Results(w, results, dialect) })
 }
 
 func exportJSON(c *fiber.Ctx, staff *arena.Staff) error {
@@ -73,15 +73,24 @@ func exportJSON(c *fiber.Ctx, staff *arena.Staff) error {
 		Metrics  contest.Metrics `json:"metrics"`
 	}
 	c.Attachment(results.Contest.ID + "-results.json")
-	return c.JSON(struct {
-		Contest string     `json:"contest"`
-		Title   string     `json:"title"`
-		Results []exported `json:"results"`
-	}{results.Contest.ID, results.Contest.Title, each(results.Records, func(r view.Record) exported {
-		// These can quote a program's output, which is erased in time. An export is kept.
-		r.Result.Message, r.Result.Cause = contest.Text{}, ""
-		return exported{wireRecord(r), when(r.Result.Verdict == contest.Scored, r.Result.Accepted), r.Result.Metrics}
-	})})
+	return sendStream(c, func(w io.Writer) error {
+		out := jsonStream{w: w}
+		out.open(struct {
+			Contest string `json:"contest"`
+			Title   string `json:"title"`
+		}{results.Contest.ID, results.Contest.Title})
+		out.openList("results")
+		for r, err := range results.Each {
+			// These can quote a program's output, which is erased in time. An export is kept.
+			r.Result.Message, r.Result.Cause = contest.Text{}, ""
+			if err := errors.Join(err, out.err); err != nil {
+				return err
+			}
+			out.item(exported{wireRecord(r), when(r.Result.Verdict == contest.Scored, r.Result.Accepted), r.Result.Metrics})
+		}
+		out.write("]")
+		return out.close()
+	})
 }
 
 func sendUpload(c *fiber.Ctx, staff *arena.Staff) error {
@@ -111,7 +120,7 @@ func (s *server) exportArchive(c *fiber.Ctx, staff *arena.Staff) error {
 	}
 	c.Attachment(archive.Contest.ID + "-leaderboard.html")
 	v := components.Viewer{Language: components.MatchLanguage(c.Query("lang")), Operator: s.arena.Operator()}
-	return components.Archive(archive, s.arena.Now()).Render(v.Context(), c)
+	return sendStream(c, func(w io.Writer) error { return components.Archive(archive, s.arena.Now()).Render(v.Context(), w) })
 }
 
 func (s *server) backup(c *fiber.Ctx, staff *arena.Staff) error {

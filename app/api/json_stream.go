@@ -3,13 +3,13 @@ package api
 import (
 	"encoding/json"
 	"io"
-	"iter"
 )
 
 // jsonStream writes an object whose last fields need not fit in memory. After an error it writes nothing.
 type jsonStream struct {
-	w   io.Writer
-	err error
+	w         io.Writer
+	err       error
+	separator string // goes before the next item of a list
 }
 
 func (j *jsonStream) write(text string) {
@@ -47,18 +47,16 @@ func (e escaper) Write(text []byte) (int, error) {
 	return len(text), e.err
 }
 
-// streamList adds a list, as [each] would make it.
-func streamList[From, To any](j *jsonStream, name string, list iter.Seq[From], convert func(From) To) {
+// openList starts a list, which the caller ends with "]".
+func (j *jsonStream) openList(name string) {
 	j.write(`,"` + name + `":[`)
-	separator := ""
-	for item := range list {
-		j.write(separator)
-		if j.encode(convert(item), 0, 0); j.err != nil {
-			return
-		}
-		separator = ","
-	}
-	j.write("]")
+	j.separator = ""
+}
+
+func (j *jsonStream) item(value any) {
+	j.write(j.separator)
+	j.encode(value, 0, 0)
+	j.separator = ","
 }
 
 func (j *jsonStream) close() error {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"io"
-	"slices"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -115,6 +114,9 @@ func (s *server) submit(c *fiber.Ctx) error {
 	return c.Status(fiber.StatusCreated).JSON(s.wireSubmission(c, submitted))
 }
 
+// instanceMemory is about what the result of one instance takes while it is read.
+const instanceMemory = 400
+
 func (s *server) submission(c *fiber.Ctx) error {
 	watch, err := s.arena.Watch(c.Params("id"))
 	if err != nil {
@@ -129,7 +131,11 @@ func (s *server) submission(c *fiber.Ctx) error {
 		return c.JSON(answer)
 	}
 	c.Set(fiber.HeaderContentType, fiber.MIMEApplicationJSON)
-	return s.downloads.Stream(c, func(w io.Writer) error {
+	return s.downloads.Stream(c, instanceMemory*contest.Bytes(len(watch.Contest().Kit.Instances)), func(w io.Writer) error {
+		instances, err := watch.Instances()
+		if err != nil {
+			return err
+		}
 		out, log := jsonStream{w: w}, contest.PartReader(watch.Log)
 		out.open(struct {
 			submission
@@ -139,8 +145,12 @@ func (s *server) submission(c *fiber.Ctx) error {
 		}{submission: answer})
 		out.text("stdout", func(w io.Writer) error { return log.WriteStream(w, contest.Stdout) })
 		out.text("stderr", func(w io.Writer) error { return log.WriteStream(w, contest.Stderr) })
-		if instances := watch.Instances(); len(instances) > 0 {
-			streamList(&out, "instances", slices.Values(instances), wireInstance)
+		if len(instances) > 0 {
+			out.openList("instances")
+			for _, instance := range instances {
+				out.item(wireInstance(instance))
+			}
+			out.write("]")
 		} else {
 			out.write(`,"instances":null`)
 		}

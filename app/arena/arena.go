@@ -47,6 +47,7 @@ type Arena struct {
 	setup         atomic.Pointer[setup]
 	announcements atomic.Pointer[[]view.Announcement]
 	configFault   atomic.Pointer[string]
+	curves        curves
 	changes       changes
 	guesses       *rate.Limiter
 

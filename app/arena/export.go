@@ -30,11 +30,33 @@ func (a *Arena) results(contestID string) (view.Results, error) {
 	if err != nil {
 		return view.Results{}, err
 	}
-	all, err := records(a.store, s, ids)
-	slices.SortFunc(all, func(x, y view.Record) int {
-		return cmp.Or(cmp.Compare(cmp.Or(x.Placing.Rank, math.MaxInt), cmp.Or(y.Placing.Rank, math.MaxInt)), cmp.Compare(x.ID, y.ID))
-	})
-	return view.Results{Contest: a.describe(s), Records: all}, err
+	results, board := view.Results{Contest: a.describe(s)}, s.For(scoreboard.Staff)
+	ranks := map[int64]int{}
+	for _, id := range ids {
+		placing := board.Placing(id)
+		ranks[id], results.HasFinal = cmp.Or(placing.Rank, math.MaxInt), results.HasFinal || placing.Final != nil
+	}
+	slices.SortStableFunc(ids, func(x, y int64) int { return cmp.Compare(ranks[x], ranks[y]) })
+	results.Each = func(yield func(view.Record, error) bool) {
+		for batch := range slices.Chunk(ids, store.ReadBatch) {
+			found, err := records(a.store, s, batch)
+			if err != nil {
+				yield(view.Record{}, err)
+				return
+			}
+			slices.SortStableFunc(found, func(x, y view.Record) int { return cmp.Compare(ranks[x.ID], ranks[y.ID]) })
+			for _, record := range found {
+				if !yield(record, nil) {
+					return
+				}
+			}
+		}
+	}
+	baselines, err := a.store.Baselines(contestID)
+	for _, baseline := range baselines {
+		results.Baselines = append(results.Baselines, baseline.Pseudonym)
+	}
+	return results, err
 }
 
 // records reads submissions and places them all on one scoreboard, so that no two share a rank.
@@ -66,22 +88,34 @@ func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 		return view.Uploads{}, contest.Conflict.RefuseInEnglish("uploads_not_kept",
 			"This contest's uploads are erased. To keep the coming ones, set keepUploadsUntil to a later date and reload.")
 	}
-	records := slices.DeleteFunc(results.Records, func(r view.Record) bool { return !r.Readable || r.Role != contest.ByStudent })
-	stands := map[string]*view.Record{}
-	for i, r := range records {
-		if earlier := stands[r.Pseudonym]; r.Placing.Unranked != view.Withdrawn && (earlier == nil || earlier.Placing.Rank == 0) {
-			stands[r.Pseudonym] = &records[i]
+	type standing struct {
+		id     int64
+		ranked bool
+	}
+	var kept []view.KeptUpload
+	stands := map[string]standing{}
+	for r, err := range results.Each {
+		if err != nil {
+			return view.Uploads{}, err
+		}
+		if !r.Readable || r.Role != contest.ByStudent {
+			continue
+		}
+		kept = append(kept, view.KeptUpload{ID: r.ID, Pseudonym: r.Pseudonym, Uploaded: r.Uploaded})
+		if r.Placing.Unranked != view.Withdrawn && !stands[r.Pseudonym].ranked {
+			stands[r.Pseudonym] = standing{r.ID, r.Placing.Rank > 0}
 		}
 	}
 	each := func(yield func(view.KeptUpload, error) bool) {
-		for i, r := range records {
-			content, err := s.arena.store.Upload(r.ID)
-			if !errors.Is(err, store.ErrNotFound) && !yield(view.KeptUpload{Record: r, Content: content, Stands: stands[r.Pseudonym] == &records[i]}, err) {
+		for _, upload := range kept {
+			var err error
+			upload.Stands = stands[upload.Pseudonym].id == upload.ID
+			if upload.Content, err = s.arena.store.Upload(upload.ID); !errors.Is(err, store.ErrNotFound) && !yield(upload, err) {
 				return
 			}
 		}
 	}
-	return view.Uploads{Contest: results.Contest, Each: each}, s.audited(nil, "export uploads", fmt.Sprintf("%s: %d", contestID, len(records)))
+	return view.Uploads{Contest: results.Contest, Each: each}, s.audited(nil, "export uploads", fmt.Sprintf("%s: %d", contestID, len(kept)))
 }
 
 // Upload returns one submission's file and the name that it ran under, where the contest keeps uploads.

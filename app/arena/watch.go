@@ -3,6 +3,7 @@ package arena
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -19,12 +20,11 @@ import (
 // database only when the submission has changed, so a moving queue costs its
 // watchers no queries. It is not safe for concurrent use.
 type Watch struct {
-	arena     *Arena
-	contest   *hosted
-	record    store.Judged
-	read      uint64
-	instances []contest.InstanceResult // of the finished job
-	claim     *queue.Claim
+	arena   *Arena
+	contest *hosted
+	record  store.Judged
+	read    uint64
+	claim   *queue.Claim
 }
 
 // Watch starts to follow the submission behind a secret link.
@@ -61,14 +61,11 @@ func (a *Arena) bySecret(secret string) (store.Judged, error) {
 	return record, err
 }
 
-func (w *Watch) load(secret string) (err error) {
+func (w *Watch) load(secret string) error {
 	read := w.arena.changes.clock.Load()
 	record, err := w.arena.bySecret(secret)
-	if err != nil {
-		return err
-	}
-	if w.record, w.read, w.instances = record, read, nil; record.State == contest.Finished {
-		w.instances, err = w.arena.store.Instances(record.JobID)
+	if err == nil {
+		w.record, w.read = record, read
 	}
 	return err
 }
@@ -132,18 +129,20 @@ func resultOf(o store.Outcome) contest.Result {
 
 // Instances returns the instances done so far. Only a sample has its name and
 // message, because a program can put its input into those.
-func (w *Watch) Instances() []contest.InstanceResult {
-	done := w.instances
+// They are read afresh for each call, so that an open page holds none.
+func (w *Watch) Instances() (shown []contest.InstanceResult, err error) {
 	if w.claim != nil {
-		_, done = w.claim.Progress.Now()
+		_, done := w.claim.Progress.Now()
+		shown = slices.Clone(done)
+	} else if w.record.State == contest.Finished {
+		shown, err = w.arena.store.Instances(w.record.JobID)
 	}
-	shown := make([]contest.InstanceResult, len(done))
-	for i, instance := range done {
-		if shown[i] = instance; !instance.Sample {
+	for i, instance := range shown {
+		if !instance.Sample {
 			shown[i] = contest.InstanceResult{Counts: instance.Counts, Verdict: instance.Verdict, Time: instance.Time}
 		}
 	}
-	return shown
+	return shown, err
 }
 
 // LogID names the log. It changes when the job starts over, and offsets into the old log are then void.
@@ -174,4 +173,6 @@ func (w *Watch) Log(offset int64) (contest.Part, error) {
 func (w *Watch) Rivals() string { return w.contest.current.Load().Rivals() }
 
 // Comparison sets the submission beside the public leader and the baselines.
-func (w *Watch) Comparison() view.Comparison { return w.contest.current.Load().Compare(w.record.ID) }
+func (w *Watch) Comparison() view.Comparison {
+	return w.contest.current.Load().Compare(w.record.ID, w.arena.curves.of)
+}

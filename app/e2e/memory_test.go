@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"html"
 	"io"
 	"net"
 	"net/http"
@@ -165,4 +166,49 @@ func TestABodyIsTakenOnlyWholeAndWithinItsLimit(t *testing.T) {
 			rig.Equal(t, fmt.Sprintf("%s with %q", size, test.header), status, test.want)
 		}
 	}
+}
+
+func TestANewLeaderCostsAPageLittleHoweverManyInstancesThereAre(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Instances("sat"))
+	for i := range 400 {
+		folder.Write(fmt.Sprintf("instances/%d.in", i), fmt.Sprintln(i)).Write(fmt.Sprintf("instances/%d.ans", i), fmt.Sprintln(i))
+	}
+	a := folder.Start()
+	own := a.Judge("sat", "exec sed 's/^1$/wrong/'")
+	page := a.Get(own.Page()).Is(http.StatusOK, "✓ 400").Body
+	stream := a.Stream(html.UnescapeString("/sat/results/events?" + rig.Between(page, "/sat/results/events?", `"`)))
+	stream.Until("#comparison")
+	frame := stream.Until(a.Judge("sat", "exec cat").Pseudonym + ", the leader")
+	rig.Lacks(t, stream.Seen.String(), "#instances")
+	if points := strings.Count(frame, "L"); points < 80 || points > 170 {
+		t.Errorf("two curves have %d points", points)
+	}
+}
+
+func TestAnExportOfManyBatchesKeepsItsOrder(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Shell("sat", "baselines: [{name: Naïve, file: solutions/naive.sh}]"))
+	a := folder.Write("solutions/naive.sh", rig.Score(5)).Start()
+	third := a.Judge("sat", rig.Score(1))
+	a.Act("/queue/pause")
+	for range 600 {
+		a.Submit("sat", rig.Score(1))
+	}
+	a.Act("/contests/sat/cancel-waiting")
+	a.Act("/queue/resume")
+	second, first := a.Judge("sat", rig.Score(2)), a.Judge("sat", rig.Score(3))
+
+	type row struct {
+		Pseudonym string
+		Number    int
+	}
+	rows := rig.Decode[struct{ Results []row }](a.Staff(http.MethodGet, "/contests/sat/export.json", "")).Results
+	lines := strings.Split(a.Staff(http.MethodGet, "/contests/sat/export.csv", "").Is(http.StatusOK, "\uFEFFrank,").Body, "\r\n")
+	rig.Equal(t, "rows and lines", []int{len(rows), len(lines)}, []int{604, 606})
+	for i, want := range []string{first.Pseudonym, second.Pseudonym, third.Pseudonym, "Naïve"} {
+		rig.Equal(t, "a row", rows[i].Pseudonym, want)
+		rig.Contains(t, lines[i+1], want)
+	}
+	rig.Equal(t, "the rest are as they came", slices.IsSortedFunc(rows[3:], func(x, y row) int { return x.Number - y.Number }), true)
 }

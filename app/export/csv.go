@@ -56,6 +56,7 @@ type table struct {
 	dialect Dialect
 	content bytes.Buffer
 	rows    *csv.Writer
+	begun   bool
 }
 
 func newTable(dialect Dialect, headings ...string) *table {
@@ -80,14 +81,16 @@ func (t *table) add(cells ...cell) {
 	_ = t.rows.Write(row) // a buffer takes everything
 }
 
-// write puts a byte order mark first where Excel needs one. It trips scripts, so plain ASCII has none.
-func (t *table) write(w io.Writer) error {
+// write sends the rows that were added since its last call. It puts a byte order mark first where
+// Excel needs one, for which it is told the texts to come. The mark trips scripts, so plain ASCII has none.
+func (t *table) write(w io.Writer, toCome ...string) error {
 	t.rows.Flush()
-	if bytes.ContainsFunc(t.content.Bytes(), func(r rune) bool { return r > unicode.MaxASCII }) {
-		if _, err := io.WriteString(w, contest.BOM); err != nil {
+	if !t.begun && strings.ContainsFunc(t.content.String()+strings.Join(toCome, ""), func(r rune) bool { return r > unicode.MaxASCII }) {
+		if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 			return err
 		}
 	}
+	t.begun = true
 	_, err := t.content.WriteTo(w)
 	return err
 }

@@ -1,8 +1,8 @@
 package export
 
 import (
+	"errors"
 	"io"
-	"slices"
 	"strconv"
 	"time"
 
@@ -19,12 +19,14 @@ func Results(w io.Writer, results view.Results, dialect Dialect) error {
 	for _, column := range results.Contest.Columns {
 		headings = append(headings, "metric_"+column.Key)
 	}
-	withFinal := slices.ContainsFunc(results.Records, func(r view.Record) bool { return r.Placing.Final != nil })
-	if withFinal {
+	if results.HasFinal {
 		headings = append(headings, "final_verdict", "final_score", "final_time_ms")
 	}
 	t := newTable(dialect, headings...)
-	for _, record := range results.Records {
+	for record, err := range results.Each {
+		if err := errors.Join(err, t.write(w, results.Baselines...)); err != nil {
+			return err
+		}
 		r, scored := record.Result, record.Result.Verdict == contest.Scored
 		row := []cell{
 			whole(record.Placing.Rank).only(record.Placing.Rank > 0), text(record.Pseudonym),
@@ -39,7 +41,7 @@ func Results(w io.Writer, results view.Results, dialect Dialect) error {
 		}
 		if final := record.Placing.Final; final != nil {
 			row = append(row, text(final.Final.Verdict), decimal(final.Score).only(!final.Failed()), milliseconds(final.Time).only(!final.Failed()))
-		} else if withFinal {
+		} else if results.HasFinal {
 			row = append(row, cell{}, cell{}, cell{})
 		}
 		t.add(row...)

@@ -2,7 +2,6 @@ package scoreboard
 
 import (
 	"fmt"
-	"slices"
 
 	"flavium/app/contest"
 	"flavium/app/view"
@@ -22,7 +21,8 @@ func (s *Scoreboard) Rivals() string {
 }
 
 // Compare sets a submission beside the public leader and the baselines. It is empty unless the submission has scored.
-func (s *Scoreboard) Compare(submission int64) (comparison view.Comparison) {
+// CurveOf is [contest.Breakdown.Curve], or remembers what that returns.
+func (s *Scoreboard) Compare(submission int64, curveOf func(contest.Breakdown) []contest.Solved) (comparison view.Comparison) {
 	own := s.result(submission)
 	if own == nil || own.Outcome != Scored {
 		return comparison
@@ -32,11 +32,15 @@ func (s *Scoreboard) Compare(submission int64) (comparison view.Comparison) {
 		beaten := order.Compare(own.Standing, baseline.Standing) < 0
 		comparison.Marks = append(comparison.Marks, view.Mark{Name: baseline.Pseudonym, Score: baseline.Score, Beaten: beaten})
 	}
-	if own.Instances.Len() < 2 {
+	curve := func(kind view.CurveKind, entry *contest.Entry) view.Curve {
+		return view.Curve{Name: entry.Pseudonym, Kind: kind, Points: curveOf(entry.Instances)}
+	}
+	first := curve(view.OwnCurve, &own.Entry)
+	if first.Points == nil {
 		return comparison
 	}
 
-	comparison.Curves = []view.Curve{curve(view.OwnCurve, &own.Entry)}
+	comparison.Curves = []view.Curve{first}
 	if leader := s.leader(); leader != nil && leader.ID != own.ID {
 		comparison.Curves = append(comparison.Curves, curve(view.LeaderCurve, leader))
 	}
@@ -44,13 +48,4 @@ func (s *Scoreboard) Compare(submission int64) (comparison view.Comparison) {
 		comparison.Curves = append(comparison.Curves, curve(view.BaselineCurve, baseline))
 	}
 	return comparison
-}
-
-func curve(kind view.CurveKind, entry *contest.Entry) view.Curve {
-	times := entry.Instances.AcceptedTimes()
-	slices.Sort(times)
-	for i := 1; i < len(times); i++ {
-		times[i] += times[i-1]
-	}
-	return view.Curve{Name: entry.Pseudonym, Kind: kind, Times: times}
 }

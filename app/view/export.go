@@ -2,12 +2,16 @@ package view
 
 import (
 	"iter"
+	"time"
 )
 
 // Results are all of a contest's submissions: the ranked ones in order, then the rest as they came.
 type Results struct {
-	Contest Contest
-	Records []Record
+	Contest   Contest
+	Baselines []string // their names, which are the only pseudonyms that staff write
+	HasFinal  bool
+	// Each reads them a few at a time, and leaves out what has been deleted meanwhile.
+	Each iter.Seq2[Record, error]
 }
 
 // Archive is the whole public leaderboard.
@@ -26,8 +30,10 @@ type Uploads struct {
 
 // KeptUpload is a submission with its bytes.
 type KeptUpload struct {
-	Record
-	Content []byte
+	ID        int64
+	Pseudonym string
+	Uploaded  time.Time
+	Content   []byte
 	// Stands is set on the one upload that stands for its pseudonym: the ranked one, or else the last.
 	Stands bool
 }

@@ -77,9 +77,9 @@ type Mark struct {
 
 // Curve says how long it took to solve the easiest instance, the easiest two, and so on.
 type Curve struct {
-	Name  string
-	Kind  CurveKind
-	Times []time.Duration
+	Name   string
+	Kind   CurveKind
+	Points []contest.Solved
 }
 
 // CurveKind says whose curve it is.

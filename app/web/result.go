@@ -60,13 +60,20 @@ func (s *server) resultPage(c *fiber.Ctx) error {
 	described, v := r.watch.Contest(), s.viewer(c)
 	page := components.ResultPage{
 		Contest: described, Submission: r.submission, Announcements: components.Announcements(described),
-		Status: components.Status(described, r.submission), Actions: components.Actions(described, r.submission), Instances: r.instances(),
+		Status: components.Status(described, r.submission), Actions: components.Actions(described, r.submission),
 		Comparison: components.Comparison(r.watch.Comparison()),
+	}
+	if page.Instances, err = r.instances(); err != nil {
+		return err
 	}
 	if page.Lines, page.Open, err = r.newOutput(); err != nil {
 		return err
 	}
-	page.Stream = v.URL(components.ContestPath(described.ID, "results/events"), "id", r.submission.Secret, "from", r.cursor())
+	query := []string{"id", r.submission.Secret, "from", r.cursor()}
+	if !r.submission.Unfinished() { // so the stream need not send the grid again
+		query = append(query, "grid", r.gridKey())
+	}
+	page.Stream = v.URL(components.ContestPath(described.ID, "results/events"), query...)
 	if err := render(c, v, page.Show()); err != nil {
 		return err
 	}
@@ -84,6 +91,7 @@ func (s *server) resultEvents(c *fiber.Ctx) error {
 	logID, offset, _ := strings.Cut(c.Get("Last-Event-ID", c.Query("from")), "-")
 	r.logID = logID // if it is not the current one, the log starts over
 	r.resumeAt, _ = strconv.ParseInt(offset, 10, 62)
+	r.instancesKey = c.Query("grid")
 	return s.stream(c, r.next, r.watch.Topics()...)
 }
 
@@ -110,15 +118,23 @@ func (r *result) next() (frame []byte, err error) {
 	u.replace("announcements", &r.sent.announcements, components.Announcements(c))
 	u.replace("status", &r.sent.status, components.Status(c, s))
 	u.replace("actions", &r.sent.actions, components.Actions(c, s))
-	if key := fmt.Sprint(logID, s.State, gridStage(s.Step)); key != r.instancesKey {
+	if key := r.gridKey(); key != r.instancesKey {
+		instances, err := r.instances()
+		if err != nil {
+			return nil, err
+		}
 		r.instancesKey = key
-		u.replace("instances", &r.sent.instances, r.instances())
+		u.replace("instances", &r.sent.instances, instances)
 	}
 	if key := fmt.Sprint(logID, s.State, r.watch.Rivals()); key != r.comparisonKey {
 		r.comparisonKey = key
 		u.replace("comparison", &r.sent.comparison, components.Comparison(r.watch.Comparison()))
 	}
 	return u.frame(r.cursor())
+}
+
+func (r *result) gridKey() string {
+	return fmt.Sprintf("%s-%s-%d", r.logID, r.submission.State, gridStage(r.submission.Step))
 }
 
 // gridStage changes when the grid of instances is to be sent again: with each
@@ -149,12 +165,13 @@ func (r *result) newOutput() (lines, open templ.Component, err error) {
 	return lines, r.console.Open(end.Open), err
 }
 
-func (r *result) instances() templ.Component {
-	done, toCome := r.watch.Instances(), 0
+func (r *result) instances() (templ.Component, error) {
+	done, err := r.watch.Instances()
+	toCome := 0
 	if r.submission.State == contest.Running {
 		toCome = max(len(r.watch.Contest().Kit.Instances)-len(done), 0)
 	}
-	return components.Instances(done, toCome)
+	return components.Instances(done, toCome), err
 }
 
 // resultTitle is for a tab in the background, which has no stream.
@@ -175,7 +192,7 @@ func (s *server) resultLog(c *fiber.Ctx) error {
 		return err
 	}
 	c.Attachment(strings.ReplaceAll(strings.ToLower(r.submission.Pseudonym), " ", "-") + ".txt")
-	return s.downloads.Stream(c, func(w io.Writer) error {
+	return s.downloads.Stream(c, 0, func(w io.Writer) error {
 		log := contest.PartReader(r.watch.Log)
 		_, err := io.WriteString(w, "===== stdout =====\n")
 		err = errors.Join(err, log.WriteStream(w, contest.Stdout))
