@@ -49,8 +49,7 @@ func (q *Queue) Join() (leave func()) {
 }
 
 // Configure says which contests there are. The jobs of any other wait, and hold nobody up.
-// It returns the kits that running jobs still use.
-func (q *Queue) Configure(contests []*contest.Contest) (inUse []*contest.Kit) {
+func (q *Queue) Configure(contests []*contest.Contest) {
 	q.transition.Lock() // so that no claim under the old rules is on its way
 	defer q.transition.Unlock()
 	q.update(func() {
@@ -58,11 +57,17 @@ func (q *Queue) Configure(contests []*contest.Contest) (inUse []*contest.Kit) {
 		for _, c := range contests {
 			q.configured[c.ID] = true
 		}
-		for _, claim := range q.running {
-			inUse = append(inUse, claim.Rules.Kit)
-		}
 	})
-	return inUse
+}
+
+// KitsInUse returns the kits of the running jobs. Any later job gets a kit that was in force at the last [Queue.Configure].
+func (q *Queue) KitsInUse() (kits []*contest.Kit) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, claim := range q.running {
+		kits = append(kits, claim.Rules.Kit)
+	}
+	return kits
 }
 
 // Claim waits for the first job that the worker takes, and returns it with its upload.

@@ -50,8 +50,9 @@ type Arena struct {
 	curves        curves
 	changes       changes
 	guesses       *rate.Limiter
+	oldKitInUse   bool // when the kits were last pruned; under reloading
 
-	reloading  sync.Mutex // held for a reload
+	reloading  sync.Mutex // held for a reload, and to prune kits
 	announcing sync.Mutex // held from storing an announcement until it is in memory
 }
 
@@ -86,8 +87,11 @@ func Open(options Options) (*Arena, error) {
 	if err := a.loadAnnouncements(); err != nil {
 		return nil, err
 	}
-	_, err = a.configure(loaded)
-	return a, err
+	if _, err := a.configure(loaded); err != nil {
+		return nil, err
+	}
+	a.pruneKits()
+	return a, nil
 }
 
 // Dispatcher returns what hands the arena's jobs to workers.

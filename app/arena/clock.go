@@ -35,6 +35,7 @@ func (a *Arena) KeepTime(ctx context.Context) {
 		if due {
 			a.changedAll()
 		}
+		a.pruneFreedKits()
 		a.options.Hub.Wake(StaffTopic()) // for what ages, such as statistics and sign-ins
 		last = now
 	}

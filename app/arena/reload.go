@@ -18,6 +18,7 @@ func (s *Staff) Reload() (freezeKept []string, err error) {
 	a := s.arena
 	a.reloading.Lock()
 	defer a.reloading.Unlock()
+	defer a.pruneKits() // a reload that fails may have made some
 	loaded, err := a.options.Load()
 	if err != nil {
 		return nil, a.refuseReload(contest.Invalid, "bad_configuration", err)
@@ -44,13 +45,10 @@ func (a *Arena) configure(loaded *config.Config) (freezeKept []string, err error
 	if freezeKept, err = a.switchTo(loaded); err != nil {
 		return nil, err
 	}
-	inUse := a.dispatcher.Configure(loaded.Contests)
+	a.dispatcher.Configure(loaded.Contests)
 	a.changedAll()
 	a.expire()
 	a.enterBaselines()
-	if err := loaded.Prune(a.options.DataDir, inUse...); err != nil {
-		slog.Warn("old copies of contests stay until the next reload", "error", err)
-	}
 	return freezeKept, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"flavium/app/e2e/rig"
 )
@@ -40,6 +41,33 @@ func TestStoppingInAReloadLeavesNoHalfKit(t *testing.T) {
 	rig.Must(t, server.End(syscall.SIGTERM))
 	rig.Equal(t, "kits", len(kitsOf(t, folder)), 1)
 	rig.Lacks(t, server.Log(), "ERROR")
+}
+
+func TestAnOldKitGoesWithItsLastJob(t *testing.T) {
+	t.Parallel()
+	a := rig.NewFolder(t, rig.Shell("sat", "workFolder: work")).Write("work/n", "1").Start()
+	s := a.AwaitRunning(a.Submit("sat", rig.Gate("end")+"echo score $(cat n)"))
+	a.Write("work/n", "2")
+	a.Act("/reload")
+	rig.Equal(t, "kits during the job", len(kitsOf(t, a.Folder)), 2)
+	a.OpenGate("end")
+	rig.Equal(t, "its score", a.Await(s).Score, 1)
+	rig.Eventually(t, "the old kit is gone", func() bool { return len(kitsOf(t, a.Folder)) == 1 })
+	rig.Equal(t, "the next score", a.Judge("sat", "echo score $(cat n)").Score, 2)
+}
+
+func TestARefusedReloadLeavesNoKit(t *testing.T) {
+	t.Parallel()
+	a := finaleFolder(t, "closes: 2090-01-01T00:00Z").Start()
+	a.Judge("sat", scoring(1, "echo 1"))
+	a.SetTime(time.Date(2090, 1, 2, 0, 0, 0, 0, time.UTC))
+	a.Act("/contests/sat/final")
+	awaitFinal(t, a)
+	a.Act("/contests/sat/reveal")
+	before := kitsOf(t, a.Folder)
+	a.Write("config.yaml", strings.Replace(readPage(t, a.Config()), "2090-", "2091-", 1)).Write("final/2.in", "more\n")
+	a.Staff(http.MethodPost, "/reload", "").Is(http.StatusConflict, "cannot apply now")
+	rig.Equal(t, "kits", kitsOf(t, a.Folder), before)
 }
 
 func TestAHangupWhileStartingIsAReload(t *testing.T) {

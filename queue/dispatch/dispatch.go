@@ -83,11 +83,11 @@ func Open(options Options) (*Dispatcher, error) {
 // Close says that the server is stopping, so that no worker waits any longer for a database that fails. Call it once.
 func (d *Dispatcher) Close() { close(d.closed) }
 
-// Configure says which contests there are, and returns the kits that running jobs still use.
-func (d *Dispatcher) Configure(contests []*contest.Contest) (inUse []*contest.Kit) {
+// Configure says which contests there are.
+func (d *Dispatcher) Configure(contests []*contest.Contest) {
 	d.locked(func() { d.contests = contests })
 	defer d.regroup()
-	return d.queue.Configure(contests)
+	d.queue.Configure(contests)
 }
 
 func (d *Dispatcher) configured() []*contest.Contest {
