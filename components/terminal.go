@@ -87,9 +87,8 @@ func (p *pen) set(codes ansi.Params) {
 	if len(codes) == 0 {
 		*p = pen{}
 	}
-	for used := 0; len(codes) > 0; codes = codes[used:] {
-		code := codes[0].Param(0)
-		used = 1
+	for len(codes) > 0 {
+		code, used := codes[0].Param(0), 1
 		switch {
 		case code == 0:
 			*p = pen{}
@@ -108,6 +107,7 @@ func (p *pen) set(codes ansi.Params) {
 		case code/10 == 4 || code/10 == 10:
 			p.background = basicColour(code % 10)
 		}
+		codes = codes[used:]
 	}
 }
 

@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -68,6 +70,23 @@ func TestARefusedReloadLeavesNoKit(t *testing.T) {
 	a.Write("config.yaml", strings.Replace(readPage(t, a.Config()), "2090-", "2091-", 1)).Write("final/2.in", "more\n")
 	a.Staff(http.MethodPost, "/reload", "").Is(http.StatusConflict, "cannot apply now")
 	rig.Equal(t, "kits", kitsOf(t, a.Folder), before)
+}
+
+func TestTheSamplesArchiveFollowsAReload(t *testing.T) {
+	t.Parallel()
+	a := rig.NewFolder(t, rig.Instances("sat")).Write("instances/sample/1.in", "first").Write("instances/sample/1.ans", "1").Start()
+	input := func() string {
+		packed := a.Get("/sat/samples.zip").Is(http.StatusOK).Body
+		archive, err := zip.NewReader(strings.NewReader(packed), int64(len(packed)))
+		rig.Must(t, err)
+		content, err := fs.ReadFile(archive, "samples/1.in")
+		rig.Must(t, err)
+		return string(content)
+	}
+	rig.Equal(t, "two downloads", input()+" "+input(), "first first")
+	a.Write("instances/sample/1.in", "second")
+	a.Act("/reload")
+	rig.Equal(t, "after a reload", input(), "second")
 }
 
 func TestAHangupWhileStartingIsAReload(t *testing.T) {
