@@ -53,6 +53,8 @@ func Shortened(ctx context.Context) templ.Component {
 func headings(ctx context.Context, lines []byte) (translated []byte) {
 	for line := range bytes.Lines(lines) {
 		switch string(bytes.TrimSuffix(line, []byte("\n"))) {
+		case contest.RerunHeading:
+			line = []byte(t(ctx, "Once more, because the machine was busy") + "\n")
 		case contest.ResetHeading:
 			line = []byte(t(ctx, "Preparation") + "\n")
 		case contest.RunHeading:

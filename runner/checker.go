@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
 	"flavium/app/contest"
@@ -32,27 +33,27 @@ const (
 )
 
 // check is the judge that asks the contest's checker.
-func (e *evaluation) check(ctx context.Context, t trial, stdout *capture) (judgement, error) {
+func (e *evaluation) check(ctx context.Context, c testCase, stdout *os.File) (judgement, error) {
 	step := e.step(e.kit.CheckScript, e.kit.Limits.CheckTime)
 	step.ShowFolder = true
 	step.Work = sandbox.Empty
-	step.Args = []sandbox.Arg{sandbox.HostFile(e.path(t.Input)), sandbox.HostFile(e.path(t.Answer)), sandbox.WorkDir("/")}
+	step.Args = []sandbox.Arg{sandbox.HostFile(e.path(c.Input)), sandbox.HostFile(e.path(c.Answer)), sandbox.WorkDir("/")}
 	for _, arg := range e.kit.CheckArgs {
 		step.Args = append(step.Args, sandbox.Literal(arg))
 	}
 	step.Collect = []string{scoreFile, teamMessageFile, judgeMessageFile, metricsFile}
-	step.Stdin = stdout.file
+	step.Stdin = stdout
 	checkerOut, checkerErr := newExcerpt(longestMessage), newExcerpt(longestMessage)
 	step.Stdout, step.Stderr = checkerOut, checkerErr
 
-	t.step.Kind = contest.CheckStep
-	e.progress.Begin(t.step)
+	c.step.Kind = contest.CheckStep
+	e.progress.Begin(c.step)
 	exit, err := e.workspace.Run(ctx, step)
 	if err != nil {
 		return judgement{}, fmt.Errorf("checkScript: %w", err)
 	}
 	messageSize := longestMessage
-	if !t.public {
+	if !c.public {
 		messageSize = e.excerptSize()
 	}
 	j, err := readFeedback(exit, messageSize)

@@ -10,69 +10,76 @@ import (
 	"flavium/app/contest"
 )
 
-// firstRun goes through all trials. It alone decides verdict and score, and is logged.
-func (e *evaluation) firstRun(ctx context.Context) ([]outcome, error) {
-	trials := e.trials()
-	outcomes := make([]outcome, 0, len(trials))
-	for _, t := range trials {
-		try := e.tryHidden
-		if t.public {
-			try = e.tryPublic
-		}
-		o, err := try(ctx, t)
+// firstPass runs every test case. It alone decides verdict and score, and is logged.
+func (e *evaluation) firstPass(ctx context.Context) ([]outcome, error) {
+	var outcomes []outcome
+	for _, c := range e.testCases() {
+		o, err := e.runClean(ctx, c, func(again bool) (outcome, error) {
+			if c.public {
+				return e.runPublic(ctx, c, again)
+			}
+			return e.runHidden(ctx, c)
+		})
 		if err != nil {
 			return nil, err
 		}
 		outcomes = append(outcomes, o)
-		if t.step.Instance > 0 {
-			e.progress.Add(o.shown())
+		if c.step.Instance > 0 {
+			e.progress.Add(o.rounded())
 		}
 	}
 	return outcomes, nil
 }
 
-// tryPublic shows the run's output as it is printed.
-func (e *evaluation) tryPublic(ctx context.Context, t trial) (outcome, error) {
-	e.log.Heading(t.title())
-	o, notes, err := e.try(ctx, t, e.log.Writer(contest.Stdout), e.log.Writer(contest.Stderr))
-	if notes != "" {
-		e.progress.StaffLog.Heading(t.title())
-		e.tellStaff(contest.Stderr, notes)
+// runPublic shows the run's output as it is printed.
+func (e *evaluation) runPublic(ctx context.Context, c testCase, again bool) (outcome, error) {
+	heading := c.title()
+	if again {
+		heading = contest.RerunHeading
+	}
+	e.log.Heading(heading)
+	o, err := e.runOnce(ctx, c, e.log.Writer(contest.Stdout), e.log.Writer(contest.Stderr))
+	if o.notes != "" {
+		e.progress.StaffLog.Heading(c.title())
+		e.logForStaff(contest.Stderr, o.notes)
 	}
 	// Without instances, the message on an accepted output has no other place.
-	if t.step.Instance == 0 && o.Verdict == contest.Accepted && !o.Message.IsZero() {
+	if c.step.Instance == 0 && o.Verdict == contest.Accepted && !o.Message.IsZero() {
 		e.log.Heading(strings.Join(strings.Fields(o.Message.String()), " "))
 	}
 	return o, err
 }
 
-// tryHidden gives staff an excerpt of the run's output once it has ended.
-func (e *evaluation) tryHidden(ctx context.Context, t trial) (outcome, error) {
+// runHidden gives staff an excerpt of the run's output once it has ended.
+func (e *evaluation) runHidden(ctx context.Context, c testCase) (outcome, error) {
 	size := e.excerptSize()
 	stdout, stderr, checker := newExcerpt(size), newExcerpt(size), newExcerpt(size)
-	o, notes, err := e.try(ctx, t, stdout, stderr)
-	title := t.title()
+	o, err := e.runOnce(ctx, c, stdout, stderr)
+	title := c.title()
 	if err == nil {
 		title += ": " + string(o.Verdict) + ", " + contest.FormatTime(o.Time)
 	}
+	if o.lost > 0 {
+		title += ", of which others took " + contest.FormatTime(o.lost)
+	}
 	e.progress.StaffLog.Heading(title)
-	e.tellStaff(contest.Stdout, stdout.String())
-	e.tellStaff(contest.Stderr, stderr.String())
-	if notes != "" {
-		fmt.Fprint(checker, notes)
-		e.tellStaff(contest.Stderr, "Checker: "+checker.String())
+	e.logForStaff(contest.Stdout, stdout.String())
+	e.logForStaff(contest.Stderr, stderr.String())
+	if o.notes != "" {
+		fmt.Fprint(checker, o.notes)
+		e.logForStaff(contest.Stderr, "Checker: "+checker.String())
 	}
 	return o, err
 }
 
-// excerptSize shares the staff's log among the instances, so that none is pushed
-// out. A stream takes up to two excerpts of each, and the marks between them.
+// excerptSize gives each instance an equal share of the staff's log, so that none is pushed
+// out. That share must hold two excerpts, the run's and the checker's, and their marks.
 func (e *evaluation) excerptSize() int {
 	share := int(e.kit.Limits.Log) / (3 * max(len(e.job.Instances()), 1))
 	return min(max(share, 128), longestMessage)
 }
 
-func (e *evaluation) tellStaff(stream contest.Stream, text string) {
+func (e *evaluation) logForStaff(stream contest.Stream, text string) {
 	if text != "" {
 		fmt.Fprint(e.progress.StaffLog.Writer(stream), strings.TrimSuffix(text, "\n")+"\n")
 	}

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 
+	"golang.org/x/sys/unix"
+
 	"flavium/app/contest"
 )
 
-// A judge decides on the stdout of a run that ended well. Its error is the staff's or ours.
-type judge func(ctx context.Context, t trial, stdout *capture) (judgement, error)
+// A judge decides on the stdout of a run that ended well. An error is never the student's fault.
+type judge func(ctx context.Context, c testCase, stdout *os.File) (judgement, error)
 
 // judgement is what a judge made of one output.
 type judgement struct {
@@ -28,8 +30,8 @@ func (e *evaluation) regexJudge(patterns *patterns) (judge, error) {
 	if err != nil {
 		return nil, fmt.Errorf("regexScore: %w", err)
 	}
-	return func(ctx context.Context, _ trial, stdout *capture) (judgement, error) {
-		output, release, err := stdout.view()
+	return func(ctx context.Context, _ testCase, stdout *os.File) (judgement, error) {
+		output, release, err := mapOutput(stdout)
 		if err != nil {
 			return judgement{}, err
 		}
@@ -51,23 +53,36 @@ func (e *evaluation) regexJudge(patterns *patterns) (judge, error) {
 
 // answerJudge gives one point for an output that agrees with the instance's answer.
 func (e *evaluation) answerJudge() (judge, error) {
-	c, err := newComparison(e.kit.CheckArgs)
+	comparison, err := newComparison(e.kit.CheckArgs)
 	if err != nil {
 		return nil, fmt.Errorf("checkArgs: %w", err)
 	}
-	return func(_ context.Context, t trial, stdout *capture) (judgement, error) {
-		answer, err := os.ReadFile(e.path(t.Answer))
+	return func(_ context.Context, c testCase, stdout *os.File) (judgement, error) {
+		answer, err := os.ReadFile(e.path(c.Answer))
 		if err != nil {
 			return judgement{}, fmt.Errorf("read the answer: %w", err)
 		}
-		output, release, err := stdout.view()
+		output, release, err := mapOutput(stdout)
 		if err != nil {
 			return judgement{}, err
 		}
 		defer release()
-		if difference := c.difference(output, answer); !difference.IsZero() {
+		if difference := comparison.difference(output, answer); !difference.IsZero() {
 			return judgement{message: difference}, nil
 		}
 		return judgement{accepted: true, score: 1}, nil
 	}, nil
+}
+
+// mapOutput returns a run's stdout without copying it. The bytes are valid until release, even if the file is closed.
+func mapOutput(stdout *os.File) (data []byte, release func(), err error) {
+	info, err := stdout.Stat()
+	if err != nil || info.Size() == 0 {
+		return nil, func() {}, err
+	}
+	data, err = unix.Mmap(int(stdout.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the output: %w", err)
+	}
+	return data, func() { _ = unix.Munmap(data) }, nil
 }

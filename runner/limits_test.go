@@ -193,11 +193,21 @@ func TestSandboxThatDiesDuringResetCannotPauseTheContest(t *testing.T) {
 
 // killHelper kills this process's only child.
 func killHelper() {
+	for pid := range children() {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
+}
+
+func children() map[int]bool {
+	pids := map[int]bool{}
 	lists, _ := filepath.Glob("/proc/self/task/*/children")
 	for _, list := range lists {
-		children, _ := os.ReadFile(list) // the thread may have ended
-		if pid, err := strconv.Atoi(strings.TrimSpace(string(children))); err == nil {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
+		text, _ := os.ReadFile(list) // the thread may have ended
+		for child := range strings.FieldsSeq(string(text)) {
+			if pid, err := strconv.Atoi(child); err == nil {
+				pids[pid] = true
+			}
 		}
 	}
+	return pids
 }

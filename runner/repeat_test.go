@@ -16,8 +16,8 @@ func TestOnlyAScoredContenderIsMeasuredAgain(t *testing.T) {
 		bar          *contest.Bar
 		runs         int
 	}{
-		{"the top has room", "echo score: 5", time.Hour, nil, 5},
-		{"a better score than the last of the top", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 4}, Order: contest.Highest}, 5},
+		{"the top has room", "echo score: 5", time.Hour, nil, 3},
+		{"a better score than the last of the top", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 4}, Order: contest.Highest}, 3},
 		{"a worse score", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 6}, Order: contest.Highest}, 1},
 		{"no budget", "echo score: 5", time.Microsecond, nil, 1},
 		{"no score", "true", time.Hour, nil, 1},
@@ -25,7 +25,7 @@ func TestOnlyAScoredContenderIsMeasuredAgain(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.rule, func(t *testing.T) {
 			s := classic(t)
-			s.job = contest.Job{Timing: contest.Timing{Repeats: 5, Budget: test.budget}, Bar: test.bar}
+			s.job = contest.Job{Timing: contest.Timing{Repeats: 3, Budget: test.budget}, Bar: test.bar}
 			e := s.upload("echo once >&2; " + test.upload)
 			equal(t, "runs", e.Spread.Runs, test.runs)
 			equal(t, "stderr", e.stream(contest.Stderr), "once\n")
@@ -79,5 +79,5 @@ func TestTimeLostOnAnInstanceIsBudgetedOnce(t *testing.T) {
 		{InstanceResult: contest.InstanceResult{Counts: true, Verdict: contest.TimeLimit}, took: 20 * time.Second},
 		{InstanceResult: contest.InstanceResult{Counts: true, Verdict: contest.Accepted}, took: 2 * time.Second},
 	}
-	equal(t, "runs", e.runs(first, contest.Standing{}), 5)
+	equal(t, "runs", e.runs(first), 5)
 }

@@ -15,10 +15,11 @@ import (
 // total is the sum of the outcomes that count.
 type total struct {
 	contest.Standing
-	counted int
-	cpu     time.Duration
-	memory  contest.Bytes
-	metrics contest.Metrics
+	counted   int
+	cpu       time.Duration
+	memory    contest.Bytes
+	metrics   contest.Metrics
+	disturbed bool
 }
 
 func (e *evaluation) add(outcomes []outcome) total {
@@ -35,6 +36,7 @@ func (e *evaluation) add(outcomes []outcome) total {
 			continue
 		}
 		sum.Accepted++
+		sum.disturbed = sum.disturbed || o.disturbed()
 		sum.Score += o.Score
 		sum.Time += o.Time
 		if sum.metrics == nil && len(o.metrics) > 0 {
@@ -57,7 +59,7 @@ func (e *evaluation) add(outcomes []outcome) total {
 
 func finite(value float64) bool { return !math.IsInf(value, 0) && !math.IsNaN(value) }
 
-// conclude makes the result of the first run.
+// conclude makes the result of the first pass.
 func (e *evaluation) conclude(first []outcome) contest.Result {
 	sum := e.add(first)
 	result := contest.Result{Standing: sum.Standing, CPU: sum.cpu, Memory: sum.memory, Metrics: sum.metrics}
@@ -67,7 +69,7 @@ func (e *evaluation) conclude(first []outcome) contest.Result {
 	} else {
 		result.Verdict, result.Message = e.verdict(first, sum)
 		for _, o := range first {
-			result.Instances = append(result.Instances, o.shown())
+			result.Instances = append(result.Instances, o.rounded())
 		}
 	}
 	if result.Verdict != contest.Scored {

@@ -1,7 +1,8 @@
 //go:build linux
 
 // Package runner evaluates one job: reset, then run and check for each instance,
-// and all runs again while the job contends for the top.
+// and all runs again while the job contends for the top. A run that the host disturbs
+// is replaced by another.
 //
 // Every step runs in the sandbox. What the student's program does wrong becomes
 // a verdict. What the staff's scripts or the host do wrong becomes a system
@@ -30,7 +31,7 @@ func New(box *sandbox.Sandbox) *Runner { return &Runner{sandbox: box} }
 // Evaluate takes a job through the pipeline and reports to progress on the way.
 // It returns an error only if ctx ended, which kills the current step at once.
 func (r *Runner) Evaluate(ctx context.Context, job contest.Job, progress *contest.Progress) (contest.Result, error) {
-	e := &evaluation{job: job, kit: job.Kit, progress: progress, log: progress.Log}
+	e := &evaluation{job: job, kit: job.Kit, progress: progress, log: progress.Log, reruns: reruns{budget: job.Timing.Budget}}
 	if job.Final {
 		e.log = progress.StaffLog
 	}
@@ -44,10 +45,12 @@ func (r *Runner) Evaluate(ctx context.Context, job contest.Job, progress *contes
 			Verdict:      contest.SystemError,
 			Message:      contest.Say("The arena could not evaluate your upload. This does not count against you. Staff can see the cause and run it again."),
 			Instances:    done,
+			Disturbance:  e.disturbance,
 			Cause:        err.Error(),
-			BeforeUpload: !e.touched,
+			BeforeUpload: !e.uploadSeen,
 		}, nil
 	}
+	result.Disturbance = e.disturbance
 	return result, nil
 }
 
@@ -56,12 +59,14 @@ type evaluation struct {
 	job      contest.Job
 	kit      *contest.Kit
 	progress *contest.Progress
-	log      *contest.Log // for output that gives away no hidden instance
+	log      *contest.Log // for the output of reset and of public test cases
 
-	workspace *sandbox.Workspace
-	judge     judge
-	touched   bool // a step has had the upload, so the student may be behind any error
-	clock     jobClock
+	workspace   *sandbox.Workspace
+	judge       judge
+	uploadSeen  bool // a step has been given the upload, which may therefore be the cause of an error
+	clock       jobClock
+	reruns      reruns
+	disturbance contest.Disturbance
 }
 
 func (e *evaluation) evaluate(ctx context.Context, r *Runner) (contest.Result, error) {
@@ -76,7 +81,7 @@ func (e *evaluation) evaluate(ctx context.Context, r *Runner) (contest.Result, e
 		FileData: e.job.Upload,
 	})
 	if err != nil {
-		e.touched = errors.Is(err, syscall.ENOSPC) // it may be the upload that did not fit
+		e.uploadSeen = errors.Is(err, syscall.ENOSPC) // it may be the upload that did not fit
 		return contest.Result{}, err
 	}
 	defer e.closeWorkspace()
@@ -89,12 +94,13 @@ func (e *evaluation) evaluate(ctx context.Context, r *Runner) (contest.Result, e
 		verdict, message := resetFailure(exit, e.kit.Limits)
 		return contest.Result{Verdict: verdict, Message: message}, nil
 	}
-	first, err := e.firstRun(ctx)
+	first, err := e.firstPass(ctx)
 	if err != nil {
 		return contest.Result{}, err
 	}
 	result := e.conclude(first)
 	if result.Verdict == contest.Scored {
+		e.disturbance.Disturbed = e.add(first).disturbed
 		e.remeasure(ctx, first, &result)
 	}
 	return result, nil

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -43,7 +42,7 @@ func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
 	e.log.Heading(contest.ResetHeading)
 	exit, err := e.workspace.Run(ctx, step)
 	e.log.Flush()
-	e.touched = err == nil || errors.Is(err, sandbox.ErrUnderWay)
+	e.uploadSeen = err == nil || errors.Is(err, sandbox.ErrUnderWay)
 	if err != nil {
 		return exit, fmt.Errorf("resetScript: %w", err)
 	}
@@ -51,12 +50,10 @@ func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
 }
 
 // run starts the run script on an instance, from the work directory as reset left it.
-func (e *evaluation) run(ctx context.Context, instance contest.Instance, limit time.Duration, stdout, stderr io.Writer) (sandbox.Exit, error) {
-	step := e.step(e.kit.RunScript, limit)
+func (e *evaluation) run(ctx context.Context, step sandbox.Step, instance contest.Instance) (sandbox.Exit, error) {
 	step.Timed = true
 	step.Work = sandbox.Discard
 	step.Args = []sandbox.Arg{sandbox.WorkDir("")}
-	step.Stdout, step.Stderr = stdout, stderr
 	if instance.Input != "" {
 		input, err := os.Open(e.path(instance.Input))
 		if err != nil {
@@ -70,10 +67,4 @@ func (e *evaluation) run(ctx context.Context, instance contest.Instance, limit t
 		return exit, fmt.Errorf("runScript: %w", err)
 	}
 	return exit, nil
-}
-
-// jobClock adds up the time of a job's runs.
-type jobClock struct {
-	spent  time.Duration
-	ranOut bool // an instance was cut short or left out for want of time
 }

@@ -24,7 +24,7 @@ type Job struct {
 	Upload  []byte
 	// Final runs the kit's final instances, none of which is a sample.
 	Final bool
-	// Timing and Bar decide how often the job is measured: see Runs.
+	// Timing and Bar decide how often the job is measured: see Contends and Runs.
 	Timing Timing
 	// Bar is the last of the public top, or nil while the top has room.
 	Bar *Bar
@@ -44,16 +44,18 @@ func (j Job) Instances() []Instance {
 	return j.Kit.Instances
 }
 
-// Runs says how many measurements a job gets in all, given a scored first one
-// and what it took on the clock. Only a contender for the top gets more than
-// one: an odd number, so that the median is a time that was really measured.
-func (j Job) Runs(first Standing, took time.Duration) int {
-	if j.Bar != nil {
-		byScore := j.Bar.Order.CompareScores(first, j.Bar.Standing)
-		if byScore > 0 || byScore == 0 && first.Time > j.Bar.Time+j.Bar.Time/10 {
-			return 1
-		}
+// Contends reports whether a job with this first measurement may reach the top, and so is measured again.
+func (j Job) Contends(first Standing) bool {
+	if j.Bar == nil {
+		return true
 	}
+	byScore := j.Bar.Order.CompareScores(first, j.Bar.Standing)
+	return byScore < 0 || byScore == 0 && first.Time <= j.Bar.Time+j.Bar.Time/10
+}
+
+// Runs says how many measurements a contender gets at most, given what one takes on
+// the clock. It is an odd number, so that the median is a time that was really measured.
+func (j Job) Runs(took time.Duration) int {
 	budget := min(j.Timing.Budget, j.Kit.Limits.JobTime)
 	runs := min(j.Timing.Repeats, int(budget/max(took, 1)))
 	return max(runs-1+runs%2, 1)
@@ -63,6 +65,22 @@ func (j Job) Runs(first Standing, took time.Duration) int {
 type Measurement struct {
 	Standing
 	Scored bool
+}
+
+// MedianIsSettled reports whether the rest of the planned measurements can be left out.
+// If most of them are in and lie within 2%, so does the median, whatever the rest would be.
+func MedianIsSettled(done []Measurement, planned int) bool {
+	if len(done) <= planned/2 || len(done)%2 == 0 {
+		return false
+	}
+	fastest, slowest := done[0].Time, done[0].Time
+	for _, m := range done {
+		if !m.Scored {
+			return false
+		}
+		fastest, slowest = min(fastest, m.Time), max(slowest, m.Time)
+	}
+	return slowest-fastest <= fastest/50
 }
 
 // Median returns the time that counts for a first run and its repeats. A repeat

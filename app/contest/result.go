@@ -33,6 +33,7 @@ type Result struct {
 	CPU    time.Duration // of the whole process tree, over the runs that count
 	Memory Bytes         // the highest peak of those runs
 	Spread Spread
+	Disturbance
 
 	Metrics   Metrics // summed over the accepted instances that count
 	Instances []InstanceResult
@@ -53,6 +54,17 @@ type Spread struct {
 	Fastest time.Duration
 	Slowest time.Duration
 }
+
+// Disturbance says how far other work on the host got in the way of a job's runs.
+type Disturbance struct {
+	TimedRuns     int // every run, repeats included
+	DisturbedRuns int // those that lost time to others, or were replaced for a slow processor
+	// Disturbed is set if no clean run could be had for the result's time, which may be too long.
+	Disturbed bool
+}
+
+// RerunHeading stands in a student's log before a run that replaces a disturbed one.
+const RerunHeading = "Once more, because the machine was busy"
 
 // InstanceResult is what one run and its check found.
 type InstanceResult struct {

@@ -47,8 +47,35 @@ func TestWhoIsMeasuredAgain(t *testing.T) {
 		{"an even setting gives one less", nil, Standing{Time: time.Second}, 4, 3},
 	} {
 		job := Job{Kit: &Kit{Order: Highest, Limits: Limits{JobTime: time.Hour}}, Bar: test.bar, Timing: Timing{Repeats: test.repeats, Budget: 30 * time.Second}}
-		if got := job.Runs(test.first, test.first.Time); got != test.want {
+		got := 1
+		if job.Contends(test.first) {
+			got = job.Runs(test.first.Time)
+		}
+		if got != test.want {
 			t.Errorf("%s: got %d runs, want %d", test.rule, got, test.want)
+		}
+	}
+}
+
+func TestRepeatsEndOnceTheMedianIsSettled(t *testing.T) {
+	for _, test := range []struct {
+		rule    string
+		times   []time.Duration // a negative one has failed
+		planned int
+		want    bool
+	}{
+		{"three of five agree", []time.Duration{101, 100, 102}, 5, true},
+		{"they are 3% apart", []time.Duration{101, 100, 103}, 5, false},
+		{"one has failed", []time.Duration{100, -100, 100}, 5, false},
+		{"three of nine are too few", []time.Duration{100, 100, 100}, 9, false},
+		{"an even number has no median", []time.Duration{100, 100}, 3, false},
+	} {
+		var done []Measurement
+		for _, took := range test.times {
+			done = append(done, Measurement{Standing{Time: took.Abs()}, took > 0})
+		}
+		if got := MedianIsSettled(done, test.planned); got != test.want {
+			t.Errorf("%s: got %v", test.rule, got)
 		}
 	}
 }

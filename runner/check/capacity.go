@@ -38,7 +38,7 @@ func (c *contestCheck) capacity(context.Context) error {
 // repeatCost estimates what a contender's further runs take.
 func (c *contestCheck) repeatCost(a attempt) time.Duration {
 	each := a.took - a.resetTook
-	return each * time.Duration(contest.Job{Kit: c.Kit, Timing: c.Timing}.Runs(a.Standing, each)-1)
+	return each * time.Duration(contest.Job{Kit: c.Kit, Timing: c.Timing}.Runs(each)-1)
 }
 
 // perHour keeps two significant digits, which is all that one measurement is good for.

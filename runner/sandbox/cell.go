@@ -27,6 +27,8 @@ type room interface {
 	full() bool
 	// wait waits for the script, on the cell's thread.
 	wait(pid int) (unix.WaitStatus, unix.Rusage, error)
+	// abandoned reports, on that thread, whether the room's own processes have ended.
+	abandoned() bool
 	// kill makes wait return. After wait, and on its thread, empty ends every other process.
 	kill(pid int)
 	empty(pid int)
@@ -39,19 +41,23 @@ type cell struct {
 	thread *thread
 	cgroup *cellCgroup
 	room   room
+	pipes  pipes
 	err    error // why it could not be prepared
 
 	workDir *os.File
 }
-
-// checkInterval is how often a step is checked for limits that do not end it.
-const checkInterval = 100 * time.Millisecond
 
 // newCell does all that can be done before the step is known.
 func (h *helper) newCell() *cell {
 	c := &cell{helper: h}
 	c.thread, c.err = newThread(func() (err error) {
 		if c.cgroup, err = newCellCgroup(h.Cgroups); err != nil {
+			return err
+		}
+		if c.pipes, err = newPipes(); err != nil {
+			return err
+		}
+		if err = h.Priority.join(); err != nil {
 			return err
 		}
 		if c.room, err = h.site.newRoom(); err != nil {
@@ -82,62 +88,70 @@ func (c *cell) usable() bool { return c.err == nil && c.room.usable() }
 
 // A launch is a script that has started, or why it has not.
 type launch struct {
-	pid int
-	at  time.Time
-	err error
+	pid   int
+	clock *stopwatch
+	err   error
 }
 
-// An ending is what waiting for the script gave.
-type ending struct {
-	at     time.Time
-	status unix.WaitStatus
-	usage  unix.Rusage
-	err    error
-}
-
-// run runs the step. It calls started once the script has.
-func (c *cell) run(ctx context.Context, req *runRequest, stdio []*os.File, started func(pid int)) (Exit, error) {
+// run runs the step on stdin and two spools. It calls started once the script has.
+// It also returns what the reference work took meanwhile, or zero.
+func (c *cell) run(ctx context.Context, req *runRequest, files []*os.File, started func(pid int)) (_ Exit, reference time.Duration, _ error) {
 	if c.err != nil {
-		return Exit{}, fmt.Errorf("prepare the sandbox: %w", c.err)
+		return Exit{}, 0, fmt.Errorf("prepare the sandbox: %w", c.err)
 	}
 	inputs, err := openInputs(req.Args)
 	defer closeAll(inputs)
 	if err = cmp.Or(err, c.cgroup.limit(req.Limits), limitStack(req.Limits.Memory), c.room.gather(req), c.place(req.Timed)); err != nil {
-		return Exit{}, err
+		return Exit{}, 0, err
 	}
+	output := c.helper.pump.start(c.pipes.from, files[1:], req.Limits.Output, req.Timed && c.helper.meter != nil)
 	launched, ended := make(chan launch, 1), make(chan ending, 1)
 	c.thread.calls <- func() {
-		start := c.launch(ctx, req, inputs, stdio)
+		start := c.launch(ctx, req, inputs, append(files[:1:1], c.pipes.to...))
 		if launched <- start; start.err == nil {
-			status, usage, err := c.room.wait(start.pid)
-			end := ending{time.Now(), status, usage, err}
-			c.room.empty(start.pid)
-			ended <- end
+			ended <- c.await(start.pid, start.clock.meter)
 		}
 	}
 	start := <-launched
-	if errors.Is(start.err, errTooLarge) {
-		return Exit{Code: -1, Signal: unix.SIGKILL, Exceeded: DiskLimit}, nil
-	} else if start.err != nil {
-		return Exit{}, start.err
+	if start.err != nil {
+		_ = output.finish() // there is none
+		if errors.Is(start.err, errTooLarge) {
+			return Exit{Code: -1, Signal: unix.SIGKILL, Exceeded: DiskLimit}, 0, nil
+		}
+		return Exit{}, 0, start.err
 	}
 	started(start.pid)
-	end, exceeded := c.watch(ctx, start, req.Limits.Time, ended)
-	if end.err != nil {
-		return Exit{}, fmt.Errorf("wait for the script: %w", end.err)
+	end, exceeded, err := c.watch(ctx, start.pid, start.clock, output, ended)
+	outputErr := output.finish()
+	if errors.Is(outputErr, errTooMuchOutput) {
+		exceeded, outputErr = OutputLimit, nil
 	}
+	if err = cmp.Or(err, outputErr, end.err); err != nil {
+		return Exit{}, 0, err
+	}
+	exit := c.exit(start.clock, end, exceeded)
+	exit.Files = collect(c.workDir, req.Collect)
+	return exit, output.speed.mean(), nil
+}
 
-	exit := Exit{Code: end.status.ExitStatus(), Wall: end.at.Sub(start.at), Files: collect(c.workDir, req.Collect)}
+// exit sums up a step that has ended, by itself or at a limit.
+func (c *cell) exit(clock *stopwatch, end ending, exceeded Limit) Exit {
+	exit := Exit{
+		Code: end.status.ExitStatus(), Exceeded: cmp.Or(exceeded, c.exceeded()), Wall: end.at.Sub(clock.start),
+		CPU:    cmp.Or(c.cgroup.cpuTime(), time.Duration(end.usage.Utime.Nano()+end.usage.Stime.Nano())),
+		Memory: c.cgroup.peakMemory(int64(end.usage.Maxrss) << 10), //nolint:unconvert // narrower on 32-bit systems
+	}
 	if end.status.Signaled() {
 		exit.Signal = end.status.Signal()
 	}
-	if exit.Exceeded = cmp.Or(exceeded, c.exceeded()); exit.Exceeded == NoLimit && req.Limits.Time > 0 && exit.Wall >= req.Limits.Time {
+	if lost := clock.lost(end.at, end.counters, int64(end.usage.Nvcsw)); isNotable(lost, exit.Wall) { //nolint:unconvert // likewise
+		exit.Lost = lost
+	}
+	if exit.Exceeded == NoLimit && clock.limit > 0 && exit.Wall-exit.Lost >= clock.limit {
 		exit.Exceeded = TimeLimit
 	}
-	cpu, memory := c.cgroup.usage()
-	exit.CPU = cmp.Or(cpu, time.Duration(end.usage.Utime.Nano()+end.usage.Stime.Nano()))
-	exit.Memory = cmp.Or(memory, int64(end.usage.Maxrss)<<10) //nolint:unconvert // narrower on 32-bit systems
-	return exit, nil
+	exit.Starved = exit.Exceeded == TimeLimit && exit.Wall >= mostOvertime*clock.limit && exit.Wall-exit.Lost < clock.limit && clock.meter != nil
+	return exit
 }
 
 // place gives the cell the step's CPUs. They are idle now, so the rest of the
@@ -148,7 +162,8 @@ func (c *cell) place(timed bool) error {
 		cpus = &c.helper.CPUs.Timed
 	}
 	c.room.place(cpus)
-	if err := unix.SchedSetaffinity(c.thread.id, cpus); err != nil {
+	err := cmp.Or(unix.SchedSetaffinity(c.thread.id, cpus), unix.SchedSetaffinity(c.helper.pump.thread.id, cpus), c.helper.Priority.prepare(c.thread.id, timed))
+	if err != nil {
 		return fmt.Errorf("give the step its CPUs: %w", err)
 	}
 	return nil
@@ -177,7 +192,13 @@ func (c *cell) launch(ctx context.Context, req *runRequest, inputs, stdio []*os.
 		return launch{err: fmt.Errorf("confine the step: %w", err)}
 	}
 
-	start := launch{at: time.Now()}
+	clock := &stopwatch{limit: req.Limits.Time, noticeStalls: h.TimesMatter}
+	start := launch{clock: clock}
+	if req.Timed && h.meter != nil {
+		clock.meter, clock.before = h.meter, h.meter.read(c.cgroup)
+	}
+	clock.start = time.Now()
+	clock.checked, clock.ran = clock.start, clock.before.own
 	if start.pid, err = syscall.ForkExec(argv[0], argv, attr); err != nil {
 		start.err = cannotStart(req.Script, err)
 	}
@@ -197,29 +218,6 @@ func cannotStart(script string, err error) error {
 	return fmt.Errorf("cannot start %s: %w%s", script, err, hint)
 }
 
-// watch waits for the script to end, and ends it at a limit or when ctx does.
-func (c *cell) watch(ctx context.Context, start launch, limit time.Duration, ended <-chan ending) (ending, Limit) {
-	if limit > 0 {
-		var cancel func()
-		ctx, cancel = context.WithDeadline(ctx, start.at.Add(limit))
-		defer cancel()
-	}
-	checks := time.NewTicker(checkInterval)
-	defer checks.Stop()
-	exceeded := NoLimit
-	for exceeded == NoLimit && ctx.Err() == nil {
-		select {
-		case end := <-ended:
-			return end, NoLimit
-		case <-checks.C:
-			exceeded = c.exceeded()
-		case <-ctx.Done():
-		}
-	}
-	c.room.kill(start.pid)
-	return <-ended, exceeded
-}
-
 func (c *cell) exceeded() Limit {
 	limit := c.cgroup.exceeded()
 	if limit == NoLimit && c.room.full() {
@@ -234,6 +232,7 @@ func (c *cell) close() {
 	_ = unix.SchedSetaffinity(c.thread.id, &c.helper.CPUs.Server)
 	c.thread.end()
 	c.workDir.Close()
+	c.pipes.close()
 	if c.room != nil {
 		c.room.close()
 	}

@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -26,6 +27,10 @@ type cellCgroup struct {
 	// doors are v1's "tasks" files or v2's directory. They are opened early,
 	// because the cell's thread cannot see them.
 	doors []*os.File
+	// So are these, each of which is nil if the kernel lacks it.
+	cpuFile, pressureFile *os.File
+
+	mostMemory int64 // that sampleMemory has seen
 }
 
 func newCellCgroup(parent cgroups) (*cellCgroup, error) {
@@ -43,6 +48,13 @@ func newCellCgroup(parent cgroups) (*cellCgroup, error) {
 			return g, err
 		}
 		g.doors = append(g.doors, file)
+	}
+	switch g.Version {
+	case 1:
+		g.cpuFile, _ = openFile(g.CPU+"/cpuacct.usage", unix.O_RDONLY)
+	case 2:
+		g.cpuFile, _ = openFile(g.CPU+"/cpu.stat", unix.O_RDONLY)
+		g.pressureFile, _ = openFile(g.CPU+"/cpu.pressure", unix.O_RDONLY)
 	}
 	return g, nil
 }
@@ -119,20 +131,44 @@ func (g *cellCgroup) exceeded() Limit {
 	return NoLimit
 }
 
-// usage returns the CPU time and peak memory, or zero for what is not known.
-func (g *cellCgroup) usage() (time.Duration, int64) {
+// cpuTime is how long the step's processes have run, or zero without a cgroup.
+func (g *cellCgroup) cpuTime() time.Duration {
+	if g.Version == 1 {
+		return time.Duration(number(reread(g.cpuFile)))
+	}
+	return time.Duration(counter(reread(g.cpuFile), "usage_usec")) * time.Microsecond
+}
+
+// pressure is how long the step has waited for a CPU on which none of it ran, or zero if that is not known.
+func (g *cellCgroup) pressure() time.Duration {
+	_, full, _ := strings.Cut(reread(g.pressureFile), "full ")
+	_, total, _ := strings.Cut(full, "total=")
+	return time.Duration(number(total)) * time.Microsecond
+}
+
+// sampleMemory stands in for memory.peak, which v2 lacks before Linux 5.19.
+func (g *cellCgroup) sampleMemory() {
+	if g.Version == 2 {
+		g.mostMemory = max(g.mostMemory, number(readControl(g.Memory, "memory.current")))
+	}
+}
+
+// peakMemory is the most that the step's processes have held together. The largest
+// of them is the best guess where the kernel keeps no peak and no sample was higher.
+func (g *cellCgroup) peakMemory(largestProcess int64) int64 {
+	var peak int64
 	switch g.Version {
 	case 1:
-		return time.Duration(number(readControl(g.CPU, "cpuacct.usage"))), number(readControl(g.Memory, "memory.max_usage_in_bytes"))
+		peak = number(readControl(g.Memory, "memory.max_usage_in_bytes"))
 	case 2:
-		return time.Duration(counter(readControl(g.CPU, "cpu.stat"), "usage_usec")) * time.Microsecond, number(readControl(g.Memory, "memory.peak"))
+		peak = number(readControl(g.Memory, "memory.peak"))
 	}
-	return 0, 0
+	return cmp.Or(peak, max(g.mostMemory, largestProcess))
 }
 
 // remove leaves a cgroup that stays busy to the sweep of a later sandbox.
 func (g *cellCgroup) remove() {
-	closeAll(g.doors)
+	closeAll(append(g.doors, g.cpuFile, g.pressureFile))
 	for _, dir := range g.dirs() {
 		_ = removeCgroup(dir)
 	}

@@ -65,16 +65,21 @@ func claimCgroups() (cgroups, []claim, error) {
 	return cgroups{own.Version, made[own.Memory], made[own.Pids], made[own.CPU]}, claims, nil
 }
 
-func ownCgroups() (cgroups, error) {
+// ownCgroupDirs returns [cgroupDir] for this process.
+func ownCgroupDirs() (func(controller string) string, error) {
 	membership, err := os.ReadFile("/proc/self/cgroup")
 	if err != nil {
-		return cgroups{}, err
+		return nil, err
 	}
 	mounts, err := os.ReadFile("/proc/self/mountinfo")
+	return func(controller string) string { return cgroupDir(string(membership), string(mounts), controller) }, err
+}
+
+func ownCgroups() (cgroups, error) {
+	find, err := ownCgroupDirs()
 	if err != nil {
 		return cgroups{}, err
 	}
-	find := func(controller string) string { return cgroupDir(string(membership), string(mounts), controller) }
 	if v1 := (cgroups{1, find("memory"), find("pids"), find("cpuacct")}); !slices.Contains(v1.dirs(), "") {
 		return v1, nil
 	}

@@ -5,9 +5,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -98,14 +96,4 @@ func moveProcess(cpus unix.CPUSet) error {
 // ReservedCPUs is the number of CPUs that timed steps have to themselves.
 func (s *Sandbox) ReservedCPUs() int {
 	return s.setup.CPUs.All.Count() - s.setup.CPUs.Server.Count()
-}
-
-func processorModel() string {
-	info, _ := os.ReadFile("/proc/cpuinfo")
-	for line := range strings.Lines(string(info)) {
-		if name, value, _ := strings.Cut(line, ":"); strings.TrimSpace(name) == "model name" {
-			return strings.Join(strings.Fields(value), " ")
-		}
-	}
-	return runtime.GOARCH
 }

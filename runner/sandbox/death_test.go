@@ -47,17 +47,21 @@ func TestNothingSurvivesTheServer(t *testing.T) {
 	}
 }
 
+func helpersChildren(s *Sandbox) (pids []string) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", s.helper.cmd.Process.Pid))
+	for _, list := range lists {
+		text, _ := os.ReadFile(list) // the thread may have ended
+		pids = append(pids, strings.Fields(string(text))...)
+	}
+	return pids
+}
+
 func TestKilledNurseryAndReapersAreReplaced(t *testing.T) {
 	s := whole(t)
 	w := newWorkspace(t, s, WorkspaceSpec{})
 	var children []string
 	eventually(t, "there are a nursery and a spare reaper", func() bool {
-		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", s.helper.cmd.Process.Pid))
-		children = nil
-		for _, list := range lists {
-			text, _ := os.ReadFile(list) // the thread may have ended
-			children = append(children, strings.Fields(string(text))...)
-		}
+		children = helpersChildren(s)
 		return len(children) >= 2
 	})
 	for _, child := range children {

@@ -43,6 +43,8 @@ type helper struct {
 	link   *link
 	site   site
 	filter filter
+	pump   *pump
+	meter  *meter
 
 	spare    chan *cell // the next step's, once it is ready
 	clearing sync.WaitGroup
@@ -92,8 +94,8 @@ func (h *helper) listen(work chan<- func()) {
 		case req.Run != nil:
 			ctx, cancel := context.WithCancel(context.Background())
 			stop = cancel
-			stdio := h.link.takeFiles()
-			work <- func() { h.run(ctx, req.Run, stdio) }
+			files := h.link.takeFiles()
+			work <- func() { h.run(ctx, req.Run, files) }
 		}
 	}
 }
@@ -116,6 +118,10 @@ func (h *helper) start() (ready readiness, err error) {
 	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
 		return ready, fmt.Errorf("hide the helper's memory: %w", err)
 	}
+	if h.pump, err = newPump(h.Priority); err != nil {
+		return ready, err
+	}
+	h.meter = newMeter(h.setup, h.pump)
 	if h.Filter {
 		h.filter = newFilter(h.Cgroups.Version == 2)
 	}
@@ -149,7 +155,7 @@ func (h *helper) open(req openRequest) {
 
 func (h *helper) prepare() { h.spare <- h.newCell() }
 
-func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
+func (h *helper) run(ctx context.Context, req *runRequest, files []*os.File) {
 	c := <-h.spare
 	if !c.usable() { // what was wrong when it was made may have passed
 		c.close()
@@ -157,13 +163,13 @@ func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
 	}
 	go h.prepare()
 	underWay := false
-	exit, err := c.run(ctx, req, stdio, func(pid int) {
+	exit, reference, err := c.run(ctx, req, files, func(pid int) {
 		if underWay = true; !h.Mode.Namespaces {
 			h.answer(reply{Started: pid}, nil)
 		}
 	})
-	closeAll(stdio)
-	h.answer(reply{Exit: exit, UnderWay: underWay}, err)
+	closeAll(files)
+	h.answer(reply{Exit: exit, Reference: reference, UnderWay: underWay}, err)
 	h.used <- struct{}{}
 	h.clearing.Go(func() {
 		c.close()
@@ -174,11 +180,15 @@ func (h *helper) run(ctx context.Context, req *runRequest, stdio []*os.File) {
 // finish removes what the sandbox has on the host, since the server may be dead.
 func (h *helper) finish() {
 	(<-h.spare).close()
+	h.pump.thread.end()
 	h.clearing.Wait()
 	if !h.Mode.Namespaces {
 		_ = removeTree(h.Dir)
 	}
 	for _, dir := range h.Cgroups.dirs() {
 		_ = removeCgroups(dir)
+	}
+	if h.Priority.Cgroup != "" {
+		_ = removeCgroup(h.Priority.Cgroup)
 	}
 }

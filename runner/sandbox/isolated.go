@@ -238,6 +238,13 @@ func (*isolatedRoom) wait(pid int) (unix.WaitStatus, unix.Rusage, error) {
 	return status, usage, err
 }
 
+// A process 1 that is killed gives up its root before it takes the others along,
+// but cannot be waited for until they are gone.
+func (*isolatedRoom) abandoned() bool {
+	_, err := os.Readlink("/proc/1/root")
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 func (r *isolatedRoom) kill(int) { r.reaper.kill() }
 
 func (r *isolatedRoom) empty(int) {

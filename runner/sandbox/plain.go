@@ -48,6 +48,7 @@ type plainRoom struct {
 
 func (*plainRoom) usable() bool       { return true }
 func (*plainRoom) full() bool         { return false }
+func (*plainRoom) abandoned() bool    { return false }
 func (*plainRoom) place(*unix.CPUSet) {}
 
 // gather copies the script, whose path may have spaces or be closed to the step.

@@ -132,16 +132,15 @@ func isSleeping(seconds string) bool {
 	})
 }
 
-// Time runs a shell script so many times as a timed step, and returns the times from the fastest to the slowest.
-func (s *Sandbox) Time(ctx context.Context, script string, runs int) ([]time.Duration, error) {
-	times := make([]time.Duration, runs)
-	for i := range times {
-		exit, _, err := s.shell(ctx, script, probeLimits())
-		if err != nil {
+// Time runs a shell script so many times as a timed step, and returns the runs from the fastest to the slowest.
+func (s *Sandbox) Time(ctx context.Context, script string, runs int) ([]Exit, error) {
+	exits := make([]Exit, runs)
+	for i := range exits {
+		var err error
+		if exits[i], _, err = s.shell(ctx, script, probeLimits()); err != nil {
 			return nil, err
 		}
-		times[i] = exit.Wall
 	}
-	slices.Sort(times)
-	return times, nil
+	slices.SortFunc(exits, func(a, b Exit) int { return cmp.Compare(a.Wall, b.Wall) })
+	return exits, nil
 }

@@ -13,7 +13,8 @@ import (
 // Options configure a sandbox.
 type Options struct {
 	// CPUs is how many CPUs are reserved for timed steps. Zero reserves all but
-	// one. A negative number reserves none and leaves the process's affinity alone.
+	// one. A negative number says that times do not matter: it reserves none, leaves
+	// affinity and priority alone, and no step counts as disturbed.
 	CPUs int
 }
 
@@ -30,6 +31,7 @@ type Sandbox struct {
 	turn   chan struct{} // full while someone talks to the helper; guards the rest
 	helper *client       // nil after its death
 	closed bool
+	speeds speedHistory
 }
 
 // Open returns a sandbox with the strongest confinement to be had. The caller
@@ -48,10 +50,14 @@ func open(options Options, modes []mode) (*Sandbox, error) {
 	s.setup = setup{CPUs: cpus, Filter: canFilter()}
 	var obstacles obstacles
 	s.setup.Cgroups, s.claims, obstacles.cgroups = claimCgroups()
+	if s.setup.TimesMatter = options.CPUs >= 0; s.ReservedCPUs() > 0 {
+		priority, claims := claimPriority(s.setup.Cgroups)
+		s.setup.Priority, s.claims = priority, append(s.claims, claims...)
+	}
 
 	seen, err := s.tryModes(modes, &obstacles)
 	if err != nil && obstacles.cgroups == nil { // the cgroups may be what failed
-		s.setup.Cgroups, obstacles.cgroups = cgroups{}, err
+		s.setup.Cgroups, s.setup.Priority.Cgroup, obstacles.cgroups = cgroups{}, "", err
 		seen, err = s.tryModes(modes, &obstacles)
 	}
 	if err != nil {
@@ -78,14 +84,6 @@ func (s *Sandbox) tryModes(modes []mode, obstacles *obstacles) (seen selfView, e
 
 // Confinement says what holds.
 func (s *Sandbox) Confinement() Confinement { return s.confinement }
-
-// Machine names the processor and the number of CPUs that a timed step gets.
-func (s *Sandbox) Machine() string {
-	if n := s.setup.CPUs.Timed.Count(); n != 1 {
-		return fmt.Sprintf("%s, %d CPUs", processorModel(), n)
-	}
-	return processorModel() + ", 1 CPU"
-}
 
 // Close waits for a running step, then erases every workspace and ends the helper.
 func (s *Sandbox) Close() error {

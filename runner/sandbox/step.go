@@ -29,9 +29,11 @@ type Step struct {
 	// offset. The step can neither learn its name nor alter it. Nil is empty.
 	Stdin *os.File
 	// Stdout and Stderr are written from one goroutine each, until Run returns.
-	// Nil discards.
+	// The step never waits for them. Nil discards.
 	Stdout, Stderr io.Writer
-	Limits         Limits
+	// StdoutSpool, if it is not nil, comes from [NewSpool] and is left holding all of stdout.
+	StdoutSpool *os.File
+	Limits      Limits
 	// Timed runs the step on the reserved CPUs.
 	Timed bool
 }
@@ -77,7 +79,7 @@ func HostFile(path string) Arg { return Arg{hostFileArg, path} }
 
 // Limits bound a step and all that it starts. Zero sets no limit.
 type Limits struct {
-	Time      time.Duration // wall time
+	Time      time.Duration // wall time, apart from [Exit.Lost]
 	Memory    int64         // bytes, with stacks, swap and the files that the step writes
 	Disk      int64         // bytes written, beyond the workspace's own limit for Keep steps
 	Output    int64         // bytes of stdout and stderr together
@@ -113,6 +115,15 @@ type Exit struct {
 	// bytes, are those of the whole process tree.
 	Wall, CPU time.Duration
 	Memory    int64
+	// Lost is how much of Wall, at least, went to other processes, the hypervisor or
+	// a stall of the sandbox. It is zero if that is 2% or less.
+	Lost time.Duration
+	// Starved says that the step was stopped at several times its time limit, and had
+	// lost so much that it might have kept the limit on a quiet host.
+	Starved bool
+	// Slowdown is the share by which the processor was slower than usual during a
+	// timed step. It is negative if it was faster, and zero if that is not known.
+	Slowdown float64
 	// Files holds those of [Step.Collect] that were there.
 	Files map[string][]byte
 }

@@ -3,53 +3,61 @@
 package sandbox
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// streams are the stdin, stdout and stderr of one step.
+// followInterval is how often the server looks for new output. Being told would cost the step's time.
+const followInterval = 10 * time.Millisecond
+
+// streams are the server's side of one step's stdin, stdout and stderr. The helper
+// appends the output to spools, which are files in memory, and the server reads
+// them at its own pace.
 type streams struct {
-	theirs []*os.File
-	ours   []*os.File
-	left   atomic.Int64 // how much more may be printed
-	stop   func()       // ends the step
-	drains sync.WaitGroup
-	errs   [2]error
+	files   []*os.File // stdin and the two spools
+	own     []*os.File // those of them to close
+	ended   chan struct{}
+	readers sync.WaitGroup
+	errs    [2]error
 }
 
+// NewSpool returns an empty file in memory, for [Step.StdoutSpool].
+func NewSpool() (*os.File, error) {
+	fd, err := unix.MemfdCreate("output", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, fmt.Errorf("make room for the output: %w", err)
+	}
+	return os.NewFile(uintptr(fd), "output"), nil
+}
+
+// openStreams calls stop if a writer fails.
 func openStreams(step Step, stop func()) (*streams, error) {
 	stdin, err := sealedCopy(step.Stdin)
 	if err != nil {
 		return nil, fmt.Errorf("prepare the step's input: %w", err)
 	}
-	s := &streams{theirs: []*os.File{stdin}, stop: stop}
-	s.left.Store(cmp.Or(step.Limits.Output, math.MaxInt64))
+	s := &streams{files: []*os.File{stdin, step.StdoutSpool, nil}, own: []*os.File{stdin}, ended: make(chan struct{})}
 	for i, to := range []io.Writer{step.Stdout, step.Stderr} {
-		var ends [2]int
-		if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
-			_, _ = s.finish()
-			return nil, fmt.Errorf("make a pipe: %w", err)
-		}
-		_ = unix.SetNonblock(ends[0], true)
-		_ = unix.Fchmod(ends[1], 0o622) // lets another user open /dev/stdout
-		// A roomy pipe spares a timed step from waiting for us. The host may refuse.
-		_, _ = unix.FcntlInt(uintptr(ends[1]), unix.F_SETPIPE_SZ, 1<<20)
-		from := os.NewFile(uintptr(ends[0]), "output")
-		s.ours, s.theirs = append(s.ours, from), append(s.theirs, os.NewFile(uintptr(ends[1]), "output"))
-		s.drains.Go(func() {
-			if s.errs[i] = s.drain(from, ends[0], cmp.Or(to, io.Discard)); s.errs[i] != nil {
-				stop()
+		spool := s.files[i+1]
+		if spool == nil {
+			if spool, err = NewSpool(); err != nil {
+				return nil, errors.Join(err, s.finish())
 			}
-		})
+			s.files[i+1], s.own = spool, append(s.own, spool)
+		}
+		if to != nil {
+			s.readers.Go(func() {
+				if s.errs[i] = s.follow(spool, to); s.errs[i] != nil {
+					stop()
+				}
+			})
+		}
 	}
 	return s, nil
 }
@@ -80,40 +88,40 @@ func sealedCopy(from *os.File) (*os.File, error) {
 	return file, nil
 }
 
-// drain copies a pipe to its writer until the step has ended or printed too much.
-func (s *streams) drain(from *os.File, fd int, to io.Writer) error {
+// follow copies a spool to its writer as it grows, until the step has ended.
+func (s *streams) follow(spool *os.File, to io.Writer) error {
+	ticker := time.NewTicker(followInterval)
+	defer ticker.Stop()
 	buffer := make([]byte, 1<<10)
-	for {
-		n, err := from.Read(buffer)
-		if errors.Is(err, os.ErrDeadlineExceeded) {
-			// The step is over. Take what is there, without waiting for an end of
-			// file that a descriptor parked in a socket could put off.
-			n, _ = unix.Read(fd, buffer)
+	var offset int64
+	for ended := false; !ended; {
+		select {
+		case <-s.ended:
+			ended = true
+		case <-ticker.C:
 		}
-		if n <= 0 {
-			return nil
-		}
-		left := s.left.Add(-int64(n))
-		if _, err := to.Write(buffer[:max(0, int64(n)+min(left, 0))]); err != nil {
-			return err
-		}
-		if left < 0 {
-			s.stop()
-			return nil
-		}
-		if n == len(buffer) && n < 256<<10 {
-			buffer = make([]byte, 4*n)
+		for {
+			n, err := spool.ReadAt(buffer, offset)
+			if n == 0 && errors.Is(err, io.EOF) {
+				break
+			} else if n == 0 {
+				return err
+			}
+			if _, err := to.Write(buffer[:n]); err != nil {
+				return err
+			}
+			if offset += int64(n); n == len(buffer) && n < 256<<10 {
+				buffer = make([]byte, 4*n)
+			}
 		}
 	}
+	return nil
 }
 
-// finish passes on the last output, and reports whether there was too much.
-func (s *streams) finish() (flooded bool, err error) {
-	closeAll(s.theirs)
-	for _, file := range s.ours {
-		_ = file.SetReadDeadline(time.Now())
-	}
-	s.drains.Wait()
-	closeAll(s.ours)
-	return s.left.Load() < 0, errors.Join(s.errs[:]...)
+// finish passes on the last output.
+func (s *streams) finish() error {
+	close(s.ended)
+	s.readers.Wait()
+	closeAll(s.own)
+	return errors.Join(s.errs[:]...)
 }

@@ -22,11 +22,11 @@ import (
 	"flavium/app/e2e/need"
 )
 
-// guestPrograms are those that the containment tests use.
+// guestPrograms are those that the tests use there.
 var guestPrograms = strings.Fields("sh bash cat chmod grep head id ipcmk ls setsid sleep tail touch true unshare")
 
 // TestContainmentOnCgroupV2 boots a kernel whose init is this test binary, and
-// runs TestContainment there as root and as a user with a delegated cgroup.
+// runs TestContainment and TestTiming there as root and as a user with a delegated cgroup.
 func TestContainmentOnCgroupV2(t *testing.T) {
 	qemu := need.Program(t, "qemu-system-x86_64")
 	need.Program(t, "cpio")
@@ -45,11 +45,14 @@ func TestContainmentOnCgroupV2(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	defer cancel()
 	// Its status says nothing about the guest, whose own lines do.
-	output, _ := exec.CommandContext(ctx, qemu, "-accel", "tcg", "-m", "1024", "-nic", "none", "-nographic", "-no-reboot",
+	output, _ := exec.CommandContext(ctx, qemu, "-accel", "tcg", "-smp", "2", "-m", "1024", "-nic", "none", "-nographic", "-no-reboot",
 		"-kernel", kernels[0], "-initrd", root+"/../initrd", "-append", "console=ttyS0 quiet panic=-1 "+guestVariable+"=1").CombinedOutput()
-	if strings.Count(string(output), "--- PASS: TestContainment ") != 2 || strings.Count(string(output), "own cgroup (v2)") != 2 {
-		t.Errorf("the guest printed:\n%s", output)
+	for _, line := range []string{"--- PASS: TestContainment ", "--- PASS: TestTiming ", "own cgroup (v2)"} {
+		if strings.Count(string(output), line) != 2 {
+			t.Fatalf("the guest printed:\n%s", output)
+		}
 	}
+	t.Logf("%s", output)
 }
 
 // guestFiles lays out this binary, the programs and their libraries.
@@ -112,7 +115,7 @@ func bootGuest() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, loopback)
 }
 
-// testInGuest runs TestContainment as a user, alone in a cgroup that is delegated as systemd does it.
+// testInGuest runs the tests as a user, alone in a cgroup that is delegated as systemd does it.
 func testInGuest(user int) error {
 	dir := fmt.Sprint("/sys/fs/cgroup/service-", user)
 	err := os.Mkdir(dir, 0o755)
@@ -123,7 +126,7 @@ func testInGuest(user int) error {
 	if err = cmp.Or(err, openErr); err != nil {
 		return err
 	}
-	test := exec.Command("/init", "-test.v", "-test.run", "^TestContainment$")
+	test := exec.Command("/init", "-test.v", "-test.run", "^Test(Containment|Timing)$")
 	test.Env, test.Stdout, test.Stderr = []string{"FLAVIUM_TEST_ALL=1", guestVariable + "=1"}, os.Stdout, os.Stderr
 	test.SysProcAttr = &syscall.SysProcAttr{UseCgroupFD: true, CgroupFD: int(cgroup.Fd()), Credential: &syscall.Credential{Uid: uint32(user), Gid: uint32(user)}}
 	return test.Run()

@@ -9,24 +9,27 @@ import (
 	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 // setup is the first message to a helper. It gets a reply.
 type setup struct {
-	Mode    mode
-	Dir     string // holds the workspaces
-	Cgroups cgroups
-	CPUs    cpuPlan
-	Filter  bool // whether seccomp filters can be loaded
+	Mode        mode
+	Dir         string // holds the workspaces
+	Cgroups     cgroups
+	CPUs        cpuPlan
+	Priority    priority
+	TimesMatter bool
+	Filter      bool // whether seccomp filters can be loaded
 }
 
 // A request has one field set. All but Stop get a reply.
 type request struct {
 	Open  *openRequest
 	Close string      // a workspace's directory
-	Run   *runRequest // comes with stdin, stdout and stderr
+	Run   *runRequest // comes with stdin, and the spools for stdout and stderr
 	Stop  bool        // ends the running step, if there is one
 }
 
@@ -56,10 +59,11 @@ type wireArg struct {
 }
 
 type reply struct {
-	Error    string
-	UnderWay bool // the script has started, whatever came of it
-	Exit     Exit
-	Ready    readiness // to a setup
+	Error     string
+	UnderWay  bool // the script has started, whatever came of it
+	Exit      Exit
+	Reference time.Duration // what the reference work took during the step, or zero
+	Ready     readiness     // to a setup
 	// Started is the process group of a step that would survive the helper.
 	// Another reply follows.
 	Started int

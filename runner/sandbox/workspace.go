@@ -150,7 +150,7 @@ func (w *Workspace) Run(ctx context.Context, step Step) (Exit, error) {
 	stop, stopStep := context.WithCancel(ctx)
 	defer stopStep()
 	if step.Limits.Time > 0 { // the helper keeps the time; this is for a helper that hangs
-		defer time.AfterFunc(step.Limits.Time+time.Minute, stopStep).Stop()
+		defer time.AfterFunc(mostOvertime*step.Limits.Time+time.Minute, stopStep).Stop()
 	}
 	streams, err := openStreams(step, stopStep)
 	if err != nil {
@@ -159,11 +159,11 @@ func (w *Workspace) Run(ctx context.Context, step Step) (Exit, error) {
 	var answer reply
 	err = s.withHelper(func(helper *client) (err error) {
 		if err = w.attach(ctx, helper); err == nil {
-			answer, err = helper.call(stop, request{Run: req}, streams.theirs...)
+			answer, err = helper.call(stop, request{Run: req}, streams.files...)
 		}
 		return err
 	})
-	flooded, writeErr := streams.finish()
+	writeErr := streams.finish()
 
 	exit := answer.Exit
 	switch {
@@ -172,16 +172,14 @@ func (w *Workspace) Run(ctx context.Context, step Step) (Exit, error) {
 	case errors.Is(err, errHelperDied) && s.setup.Mode == mode{}:
 		// Only in this mode can a step reach the helper, so it gets the blame.
 		exit = Exit{Code: -1, Signal: syscall.SIGKILL}
+	case writeErr != nil:
+		return Exit{}, fmt.Errorf("%w: pass on its output: %w", ErrUnderWay, writeErr)
 	case errors.Is(err, errHelperDied) || err != nil && answer.UnderWay:
 		return Exit{}, fmt.Errorf("%w: %w", ErrUnderWay, err)
 	case err != nil:
 		return Exit{}, err
-	case writeErr != nil:
-		return Exit{}, fmt.Errorf("%w: pass on its output: %w", ErrUnderWay, writeErr)
 	}
-	if flooded {
-		exit.Exceeded = OutputLimit
-	}
+	exit.Slowdown = s.speeds.slowdown(answer.Reference, exit)
 	return exit, nil
 }
 

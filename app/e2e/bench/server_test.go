@@ -51,10 +51,14 @@ type server struct {
 	b *testing.B
 }
 
-func serve(b *testing.B, folder *rig.Folder) server {
+func serveCommand(b *testing.B, folder *rig.Folder) *exec.Cmd {
 	command := exec.Command(program(b, "flavium"), "serve", "--config", folder.Config(), "--data", folder.Data, "--listen", "127.0.0.1:0")
 	command.Env = append(os.Environ(), "FLAVIUM_ADMIN_TOKEN="+rig.Token)
-	return server{rig.Launch(b, command), b}
+	return command
+}
+
+func serve(b *testing.B, folder *rig.Folder) server {
+	return server{rig.Launch(b, serveCommand(b, folder)), b}
 }
 
 func (s server) pid() int { return s.Command.Process.Pid }

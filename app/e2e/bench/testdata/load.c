@@ -2,6 +2,8 @@
  *   load spin MS     runs for so long, and prints how long that really was
  *   load work N      does N million steps of fixed work
  *   load print N     prints the time of day N times, at uneven intervals
+ *   load lines N     prints N megabytes
+ *   load bursts S    for S seconds, spins for about a second and rests for one and a half
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +28,14 @@ int main(int argc, char **argv) {
     unsigned long long x = 1;
     for (long long i = 0; i < n * 1000000; i++) x = x * 6364136223846793005ULL + (x >> 29) + 1;
     fprintf(stderr, "%llu\n", x);
+  } else if (!strcmp(argv[1], "lines")) {
+    for (long long i = 0; i < n * 25000; i++) fputs("a line of output that says very little.\n", stdout);
+  } else if (!strcmp(argv[1], "bursts")) {
+    while (now(CLOCK_MONOTONIC) - start < n * 1000000000) {
+      long long end = now(CLOCK_MONOTONIC) + (700 + rand() % 600) * 1000000LL;
+      while (now(CLOCK_MONOTONIC) < end) {}
+      usleep((1000 + rand() % 1000) * 1000);
+    }
   } else {
     for (int i = 0; i < n; i++) {
       printf("at %lld;\n", now(CLOCK_REALTIME));
