@@ -19,7 +19,7 @@ const (
 	// SmallAnswer is the most that a connection holds without a share. So slow readers of long answers hold no short one up.
 	SmallAnswer = 16 << 10
 	// budgetWait is how long a request waits for its share of a budget.
-	budgetWait = 30 * time.Second
+	budgetWait = 2 * time.Minute
 	// streamShare is about what a streamed answer holds: a part of a log, as it is read, escaped and sent.
 	streamShare = 8 * contest.PartSize
 )

@@ -50,6 +50,8 @@ func (s *server) metrics(c *fiber.Ctx, staff *arena.Staff) error {
 	g.set("streams", "Open event streams.", nil, float64(d.Streams))
 	g.set("confined", "1 if this machine's confinement is whole.", nil, oneIf(d.Confinement.Whole))
 	g.set("disk_free_bytes", "Room on the data directory's disk.", nil, float64(d.DiskFree))
+	g.set("logs_bytes", "What stored logs take.", nil, float64(d.Logs.Used))
+	g.set("logs_budget_bytes", "What they may take.", nil, float64(d.Logs.Total()))
 	g.set("config_fault", "1 if the last reload was refused.", nil, oneIf(d.ConfigFault != ""))
 	for _, summary := range d.Contests {
 		statistics, err := staff.Statistics(summary.ID)

@@ -22,11 +22,15 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 	if err := syscall.Statfs(a.options.DataDir, &disk); err != nil {
 		return view.Dashboard{}, err
 	}
+	logs, err := a.store.LogBudget()
+	if err != nil {
+		return view.Dashboard{}, err
+	}
 	d := view.Dashboard{
 		InQueue: len(snapshot.Waiting), Background: snapshot.Background, Workers: snapshot.Workers,
 		Paused: snapshot.Pauses[""] != "", Drain: snapshot.Drain, Streams: a.options.Hub.Streams(),
 		Confinement: a.options.Confinement, DiskFree: contest.Bytes(disk.Bavail) * contest.Bytes(disk.Bsize),
-		ConfigFault: *a.configFault.Load(),
+		ConfigFault: *a.configFault.Load(), Logs: logs,
 	}
 	for _, h := range a.setup.Load().contests {
 		d.Contests = append(d.Contests, a.summarise(h.current.Load(), snapshot))
@@ -46,7 +50,6 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 			Position: place.Position, Uploaded: place.UploadedAt.Time(),
 		})
 	}
-	var err error
 	d.Stalls, err = a.dispatcher.Stalls(snapshot)
 	return d, err
 }

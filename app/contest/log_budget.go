@@ -11,7 +11,7 @@ type LogBudget struct {
 }
 
 // Total returns how much logs may take: the limit, but no more than they leave free on the disk.
-func (b LogBudget) Total() Bytes { return min(b.Limit, (b.Used+b.Free)/2) }
+func (b LogBudget) Total() Bytes { return min(b.Limit, max(b.Used+b.Free, 0)/2) }
 
 // Allowance returns how much of a job's logs may be stored, given how much its sender has stored before.
 //

@@ -182,4 +182,8 @@ func TestLogsNeverFillTheDisk(t *testing.T) {
 		rig.Equal(t, "a score", a.Judge("sat", rig.Chatty).Score, 1)
 	}
 	awaitRoom(t, a.Folder, 8*contest.MiB)
+	a.SignIn()
+	rig.Lacks(t, a.Get("/admin").Body, "of their budget")
+	a.FillDisk()
+	a.Get("/admin").Is(http.StatusOK, "of their budget")
 }

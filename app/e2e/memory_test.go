@@ -19,7 +19,7 @@ import (
 	"flavium/app/e2e/rig"
 )
 
-// staysBounded fails the test if the server has ever held more than docs/security.md says.
+// staysBounded fails the test if the server has ever held more than docs/deployment.md says.
 func staysBounded(t *testing.T, server *rig.Process) {
 	t.Helper()
 	build, _ := debug.ReadBuildInfo()

@@ -104,11 +104,12 @@ func (s *Store) clean(ctx context.Context, unswept *uint32) (done bool, err erro
 	return false, nil
 }
 
-// emptyTrash erases some of the oldest trash, and reports whether there may be more.
+// emptyTrash erases some trash, and reports whether there may be more. The newest goes
+// first, so that an upload which has just been judged does not wait behind a purge.
 func (s *Store) emptyTrash() (more bool, err error) {
 	var due []struct{ Blob, Piece int64 } // a blob with no piece left has the piece 0
 	err = s.reader.Raw(`SELECT t.blob, ifnull(p.rowid, 0) AS piece FROM trash t LEFT JOIN pieces p ON p.blob = t.blob
-		WHERE NOT t.arriving ORDER BY t.rowid LIMIT ?`, piecesARound).Scan(&due).Error
+		WHERE NOT t.arriving ORDER BY t.rowid DESC LIMIT ?`, piecesARound).Scan(&due).Error
 	if err != nil {
 		return false, err
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/cipher"
 	"crypto/rand"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -59,14 +60,23 @@ func keyStream(key cipher.Block) cipher.Stream {
 	return cipher.NewCTR(key, make([]byte, aes.BlockSize))
 }
 
-// Write adds bytes, unless they would take from the reserve.
-func (s *Spool) Write(data []byte) (int, error) {
-	if s.store.Room() < contest.Bytes(len(data)) {
-		return 0, syscall.ENOSPC
+// Fill adds all that a reader gives, unless that would take from the reserve.
+func (s *Spool) Fill(from io.Reader) error {
+	for buffer := make([]byte, 16<<10); ; {
+		n, readErr := from.Read(buffer)
+		if s.store.Room() < contest.Bytes(n) {
+			return syscall.ENOSPC
+		}
+		s.stream.XORKeyStream(buffer[:n], buffer[:n])
+		if _, err := s.file.Write(buffer[:n]); err != nil {
+			return err
+		}
+		if s.size += contest.Bytes(n); readErr == io.EOF {
+			return nil
+		} else if readErr != nil {
+			return readErr
+		}
 	}
-	n, err := cipher.StreamWriter{S: s.stream, W: s.file}.Write(data)
-	s.size += contest.Bytes(n)
-	return n, err
 }
 
 // Size returns how much has been written.

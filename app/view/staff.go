@@ -20,6 +20,7 @@ type Dashboard struct {
 	Streams    int
 
 	Confinement Confinement
+	Logs        contest.LogBudget
 	DiskFree    contest.Bytes
 	ConfigFault string // why the last reload was refused
 }

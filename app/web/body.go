@@ -54,9 +54,7 @@ func (s *server) readBody(c *fiber.Ctx) error {
 		return s.refuseUnread(c, err)
 	}
 	defer spool.Close()
-	if _, err = spool.Write(start); err == nil {
-		_, err = io.CopyBuffer(spool, arriving, start)
-	}
+	err = spool.Fill(io.MultiReader(bytes.NewReader(start), arriving))
 	switch {
 	case store.IsFull(err):
 		slog.Error("an upload was refused: free some room on the data directory's disk")

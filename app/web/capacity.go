@@ -6,13 +6,13 @@ import (
 	"flavium/app/contest"
 )
 
-// These bound the memory that visitors can make the server hold. docs/security.md adds them up.
+// These bound the memory that visitors can make the server hold. docs/security.md lists them.
 const (
-	bodiesMemory    = 128 * contest.MiB // bodies that have arrived whole and are being handled
-	pagesMemory     = 32 * contest.MiB  // result pages on their way to their readers
-	downloadsMemory = 32 * contest.MiB  // logs on theirs
-	pagesAtOnce     = 4                 // result pages that are being made
-	keptBuffer      = 32 << 10          // the buffer that a connection keeps between two answers
+	bodiesMemory    = 64 * contest.MiB // bodies that have arrived whole and are being handled
+	pagesMemory     = 32 * contest.MiB // result pages on their way to their readers
+	downloadsMemory = 32 * contest.MiB // logs on theirs
+	pagesAtOnce     = 4                // result pages that are being made
+	keptBuffer      = 32 << 10         // the buffer that a connection keeps between two answers
 )
 
 // MaxStreams returns how many event streams may be open.
