@@ -42,7 +42,7 @@ func (q *Queue) Finish(claim *Claim, result contest.Result) error {
 	now := q.options.Now()
 	job := store.Job{State: contest.Finished, FinishedAt: store.At(now), Breakdown: []byte(contest.NewBreakdown(result.Instances)), Outcome: store.Outcome{
 		Revision: claim.Rules.Kit.Revision, Verdict: result.Verdict, Message: result.Message, Cause: result.Cause,
-		Standing: result.Standing, Spread: result.Spread, CPU: result.CPU, Memory: result.Memory, Metrics: result.Metrics,
+		Standing: result.Standing, Spread: result.Spread, CPU: result.CPU, Memory: result.Memory, Metrics: result.Metrics, Disturbed: result.Disturbed,
 	}}
 	if claim.Purpose == contest.Final {
 		job.Revision = claim.Rules.Kit.FinalRevision
@@ -54,7 +54,7 @@ func (q *Queue) Finish(claim *Claim, result contest.Result) error {
 	err = q.store.WriteResult(contest.Bytes(len(result.Instances))*instanceSize+logs.size, func(tx *gorm.DB) error {
 		// The turn goes too: it would hint at who uploaded what.
 		update := held(tx, claim).Select("state", "finished_at", "turn", "revision", "verdict", "message", "cause",
-			"score", "accepted", "time", "runs", "fastest", "slowest", "cpu", "memory", "metrics", "breakdown").Updates(&job)
+			"score", "accepted", "time", "runs", "fastest", "slowest", "cpu", "memory", "metrics", "disturbed", "breakdown").Updates(&job)
 		if err := guarded(update); err != nil {
 			return err
 		}
@@ -133,6 +133,14 @@ func (q *Queue) Release(claim *Claim, workerLost bool) error {
 		q.insert(again...)
 	}, claim.SubmissionID)
 	return nil
+}
+
+// Postpone lets a job of a final run again after all the others, in place of storing its result.
+func (q *Queue) Postpone(claim *Claim) error {
+	if err := q.store.Write(func(tx *gorm.DB) error { return guarded(held(tx, claim).Update("lane", claim.Lane+1)) }); err != nil {
+		return fmt.Errorf("postpone job %d: %w", claim.ID, err)
+	}
+	return q.Release(claim, false)
 }
 
 // interrupt lets a job that was cut short wait again, or ends it if that has happened too often.

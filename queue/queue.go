@@ -72,7 +72,7 @@ type Job struct {
 	Purpose      contest.Purpose
 	Round        int
 	UploadedAt   store.Instant
-	Lane         int // below 0 if staff moved it to the front
+	Lane         int // below 0 if staff moved it to the front; above 0, how often it was postponed
 	Turn         int64
 
 	// Secret and TicketID name the person, for taking turns.

@@ -109,7 +109,7 @@ func (e *evaluation) verdict(outcomes []outcome, sum total) (contest.Verdict, co
 		return verdict, contest.Text{}
 	case e.clock.ranOut:
 		return verdict, outOfJobTime(limits)
-	case allAlike && one.Failure != "":
+	case allAlike && one.Verdict != contest.Rejected:
 		return verdict, one.ForStudent().Message
 	case verdict == contest.NoScore:
 		return verdict, contest.Say("No instance that counts was accepted. Look at their verdicts, and try your program on inputs of your own.")

@@ -84,6 +84,7 @@ func (e *evaluation) runClean(ctx context.Context, c testCase, run func(again bo
 		}
 		return o, err
 	})
+	e.disturbance.Disturbed = e.disturbance.Disturbed || o.starved
 	if err != nil && c.step.Instance > 0 {
 		err = fmt.Errorf("instance %s: %w", c.Name, err)
 	}
@@ -136,9 +137,10 @@ func (e *evaluation) runOnce(ctx context.Context, c testCase, stdout, stderr io.
 		return o, nil
 	}
 	j, err := e.judge(ctx, c, output)
-	o.Verdict, o.Message, o.notes = contest.Rejected, j.message, j.notes
-	if j.accepted {
+	if o.Message, o.notes = j.message, j.notes; j.accepted {
 		o.Verdict, o.Score, o.metrics = contest.Accepted, j.score, j.metrics
+	} else {
+		o.Verdict, o.Failure = contest.Rejected, contest.WrongOutput
 	}
 	return o, err
 }

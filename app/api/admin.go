@@ -11,17 +11,18 @@ import (
 )
 
 type dashboard struct {
-	Paused      bool             `json:"paused"`
-	Waiting     int              `json:"waiting"`
-	Background  int              `json:"background"`
-	Workers     int              `json:"workers"`
-	DrainMS     int64            `json:"drain_ms"`
-	Confined    bool             `json:"confined"`
-	Confinement string           `json:"confinement"`
-	DiskFree    contest.Bytes    `json:"disk_free_bytes"`
-	ConfigFault *string          `json:"config_fault"`
-	Running     []runningJob     `json:"running"`
-	Contests    []contestSummary `json:"contests"`
+	Paused         bool             `json:"paused"`
+	Waiting        int              `json:"waiting"`
+	Background     int              `json:"background"`
+	Workers        int              `json:"workers"`
+	DrainMS        int64            `json:"drain_ms"`
+	Confined       bool             `json:"confined"`
+	Confinement    string           `json:"confinement"`
+	DisturbedShare float64          `json:"disturbed_share"`
+	DiskFree       contest.Bytes    `json:"disk_free_bytes"`
+	ConfigFault    *string          `json:"config_fault"`
+	Running        []runningJob     `json:"running"`
+	Contests       []contestSummary `json:"contests"`
 }
 
 type runningJob struct {
@@ -50,7 +51,7 @@ func (s *server) dashboard(c *fiber.Ctx, staff *arena.Staff) error {
 	return c.JSON(dashboard{
 		Paused: d.Paused, Waiting: d.InQueue, Background: d.Background, Workers: d.Workers, DrainMS: d.Drain.Milliseconds(),
 		Confined: d.Confinement.Whole, Confinement: d.Confinement.Summary, DiskFree: d.DiskFree,
-		ConfigFault: when(d.ConfigFault != "", d.ConfigFault),
+		ConfigFault: when(d.ConfigFault != "", d.ConfigFault), DisturbedShare: d.Disturbance.Share(),
 		Running: each(d.Running, func(j view.RunningJob) runningJob {
 			return runningJob{Number: j.Submission, Contest: j.Contest, Pseudonym: j.Pseudonym, Purpose: j.Purpose, Worker: j.Worker, Step: wireStep(j.Step)}
 		}),

@@ -49,6 +49,8 @@ func (s *server) metrics(c *fiber.Ctx, staff *arena.Staff) error {
 	g.set("queue_drain_seconds", "Estimated time until no upload waits.", nil, d.Drain.Seconds())
 	g.set("streams", "Open event streams.", nil, float64(d.Streams))
 	g.set("confined", "1 if this machine's confinement is whole.", nil, oneIf(d.Confinement.Whole))
+	g.set("runs_disturbed_ratio", "Share of the latest jobs' runs that other work disturbed.", nil, d.Disturbance.Share())
+	g.set("jobs_disturbed", "Those of the latest jobs for which no clean run could be had.", nil, float64(d.Disturbance.DisturbedJobs))
 	g.set("disk_free_bytes", "Room on the data directory's disk.", nil, float64(d.DiskFree))
 	g.set("logs_bytes", "What stored logs take.", nil, float64(d.Logs.Used))
 	g.set("logs_budget_bytes", "What they may take.", nil, float64(d.Logs.Total()))

@@ -57,6 +57,7 @@ components:
         cpu_ms: *maybeNumber
         memory_bytes: *maybeInteger
         runs: *maybeInteger
+        disturbed: {type: boolean, description: "The machine was busy for every try, so the time may be too long"}
         rank: *maybeInteger
         rank_of: *maybeInteger
         unranked: {enum: [pending, contending, superseded, hidden, withdrawn, archived, late, trial, null]}

@@ -39,13 +39,14 @@ type step struct {
 }
 
 type result struct {
-	Verdict *contest.Verdict `json:"verdict"`
-	Message *string          `json:"message"`
-	Score   *float64         `json:"score"`
-	TimeMS  *float64         `json:"time_ms"`
-	CPUMS   *float64         `json:"cpu_ms"`
-	Memory  *contest.Bytes   `json:"memory_bytes"`
-	Runs    *int             `json:"runs"`
+	Verdict   *contest.Verdict `json:"verdict"`
+	Message   *string          `json:"message"`
+	Score     *float64         `json:"score"`
+	TimeMS    *float64         `json:"time_ms"`
+	CPUMS     *float64         `json:"cpu_ms"`
+	Memory    *contest.Bytes   `json:"memory_bytes"`
+	Runs      *int             `json:"runs"`
+	Disturbed bool             `json:"disturbed"`
 }
 
 type instance struct {
@@ -62,6 +63,7 @@ func wireResult(r contest.Result) result {
 		Verdict: when(r.Verdict != "", r.Verdict), Message: when(!r.Message.IsZero(), r.Message.String()),
 		Score: when(scored, r.Score), TimeMS: when(scored, contest.Milliseconds(r.Time)),
 		CPUMS: when(scored, contest.Milliseconds(r.CPU)), Memory: when(r.Memory > 0, r.Memory), Runs: when(scored, r.Spread.Runs),
+		Disturbed: r.Disturbed,
 	}
 }
 

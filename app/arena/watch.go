@@ -123,12 +123,11 @@ func show(s *scoreboard.Scoreboard, record store.Judged, snapshot *queue.Snapsho
 func resultOf(o store.Outcome) contest.Result {
 	return contest.Result{
 		Verdict: o.Verdict, Message: o.Message, Cause: o.Cause, Standing: o.Standing,
-		CPU: o.CPU, Memory: o.Memory, Spread: o.Spread, Metrics: o.Metrics,
+		CPU: o.CPU, Memory: o.Memory, Spread: o.Spread, Metrics: o.Metrics, Disturbance: contest.Disturbance{Disturbed: o.Disturbed},
 	}
 }
 
-// Instances returns the instances done so far. Only a sample has its name and
-// message, because a program can put its input into those.
+// Instances returns the instances done so far, as the student may know them.
 // They are read afresh for each call, so that an open page holds none.
 func (w *Watch) Instances() (shown []contest.InstanceResult, err error) {
 	if w.claim != nil {
@@ -138,9 +137,7 @@ func (w *Watch) Instances() (shown []contest.InstanceResult, err error) {
 		shown, err = w.arena.store.Instances(w.record.JobID)
 	}
 	for i, instance := range shown {
-		if !instance.Sample {
-			shown[i] = contest.InstanceResult{Counts: instance.Counts, Verdict: instance.Verdict, Time: instance.Time}
-		}
+		shown[i] = instance.ForStudent()
 	}
 	return shown, err
 }

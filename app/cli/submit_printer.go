@@ -149,9 +149,19 @@ func (p *submitPrinter) conclude(s client.Submission) {
 	if len(s.Instances) > 0 {
 		row("Instances", "%s", countVerdicts(s))
 	}
+	explained := map[contest.Verdict]bool{contest.Accepted: true} // one hint for each kind of failure
+	for i, instance := range s.Instances {
+		if !explained[instance.Verdict] && instance.Message != "" && instance.Message != s.Message {
+			explained[instance.Verdict] = true
+			row("Hint", "Instance %d: %s", i+1, instance.Message)
+		}
+	}
 	if s.Verdict == contest.Scored {
 		row("Score", "%s", contest.FormatScore(s.Score))
 		row("Time", "%s", contest.FormatTime(time.Duration(s.TimeMS*float64(time.Millisecond))))
+		if s.Disturbed {
+			row("Note", "The machine was busy during every try, so this time may be too long.")
+		}
 		row("Rank", "%s", describeRank(s))
 	}
 	row("Link", "%s", s.URL)

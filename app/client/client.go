@@ -52,9 +52,11 @@ type Submission struct {
 	Rank      int
 	RankOf    int `json:"rank_of"`
 	Unranked  view.Unranked
+	Disturbed bool
 	Instances []struct {
 		Verdict contest.Verdict
 		Sample  bool
+		Message string
 	}
 
 	// JSON is all of it, as the arena sent it.

@@ -1,6 +1,6 @@
 package contest
 
-// Failure is why a run did not end well. The set is closed, so the student may
+// Failure is why an instance was not accepted. The set is closed, so the student may
 // learn it of a hidden instance: a program cannot put its input into it.
 type Failure string
 
@@ -13,9 +13,10 @@ const (
 	Aborted        Failure = "aborted"
 	Not64Bit       Failure = "not-64-bit"
 	ErrorExit      Failure = "error-exit"
+	WrongOutput    Failure = "wrong-output"
 )
 
-// Advice gives the likely cause of a crash, and what to try.
+// Advice gives the likely cause, and what to try.
 func (f Failure) Advice() Text {
 	switch f {
 	case BadAccess:
@@ -28,6 +29,8 @@ func (f Failure) Advice() Text {
 		return Say("Your program aborted itself (SIGABRT). Look for a failed assertion, an exception that nothing catches, or memory that is freed twice or overwritten.")
 	case Not64Bit:
 		return Say("The sandbox refused a 32-bit system call (SIGSYS). Build a 64-bit program: leave out -m32, and in assembly use syscall in place of int 0x80.")
+	case WrongOutput:
+		return Say("Your program ran to its end, but its output was not accepted. Check the format that the task asks for, and try edge cases and large numbers.")
 	default:
 		return Say("Your program ended with an error, such as an exception that nothing catches or an exit status other than 0. Try it on very small and very large inputs of your own, and read the error there.")
 	}
@@ -45,8 +48,6 @@ func (r InstanceResult) ForStudent() InstanceResult {
 		shown.Message = r.Message
 	case r.Failure != "":
 		shown.Message = r.Failure.Advice()
-	case r.Verdict == Rejected:
-		shown.Message = Say("Your program ran to its end, but its output was not accepted. Check the format that the task asks for, and try edge cases and large numbers.")
 	}
 	return shown
 }

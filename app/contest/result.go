@@ -75,5 +75,5 @@ type InstanceResult struct {
 	Score   float64       `json:"score,omitempty"`
 	Time    time.Duration `json:"time"`              // as measured, not as charged
 	Message Text          `json:"message,omitzero"`  // for staff, unless it is a sample
-	Failure Failure       `json:"failure,omitempty"` // set if the run did not end well
+	Failure Failure       `json:"failure,omitempty"` // empty if it was accepted, or stored by an earlier version
 }

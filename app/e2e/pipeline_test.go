@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"flavium/app/e2e/rig"
 )
@@ -179,6 +181,37 @@ func TestHiddenInstancesShowOnlyVerdictAndTime(t *testing.T) {
 	a.Staff(http.MethodGet, a.StaffPath(s), "").Is(http.StatusOK, "hidden-input", "hidden-name")
 	a.Get("/sat/starter").Is(http.StatusOK, "# start here")
 	rig.Lacks(t, a.Get("/sat/samples.zip").Is(http.StatusOK, "samples/open.in").Body, "hidden-name")
+}
+
+func TestAHiddenInstanceSaysWhyItFailed(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Instances("sat", "limits: {output: 1MiB}"))
+	for i, input := range []string{"right", "divide", "divide", "chatty", "exit"} {
+		folder.Write(fmt.Sprintf("instances/%d.in", i), input+"\n").Write(fmt.Sprintf("instances/%d.ans", i), "ok\n")
+	}
+	a := folder.Start()
+	const source = `read x; case $x in divide) kill -FPE $$;; chatty) yes >&2;; exit) exit 77;; esac; echo ok`
+	s := a.Judge("sat", source)
+	page := a.Get(s.Page()).Is(http.StatusOK, "2, 3:</b> Your program most likely divided", "limit of 1 MiB, and stderr counts", "ended with an error").Body
+	rig.Lacks(t, page, "status 77")
+	rig.Contains(t, s.Instances[4].Message, "ended with an error")
+	a.Staff(http.MethodGet, a.StaffPath(s), "").Is(http.StatusOK, "status 77")
+	startSubmit(t, source, a.URL+"/sat/").ends(0, "Instance 2: Your program most likely divided", "Instance 4: The run printed more")
+}
+
+func TestARunDoesNotWaitForAServerThatIsStopped(t *testing.T) {
+	t.Parallel()
+	const limit = 8 * time.Second
+	folder := rig.NewFolder(t, rig.Shell("sat", fmt.Sprintf("limits: {runTime: %v}", limit)))
+	server := folder.Serve()
+	s := server.Submit("sat", "echo started\n"+rig.Gate("go")+"head -c 5000000 /dev/zero >&2\n"+rig.Score(1))
+	stream := server.Stream(s.Events())
+	defer stream.Close()
+	stream.Until("started")
+	rig.Must(t, server.Command.Process.Signal(syscall.SIGSTOP))
+	folder.OpenGate("go")
+	time.AfterFunc(limit, func() { _ = server.Command.Process.Signal(syscall.SIGCONT) })
+	rig.Equal(t, "the verdict", server.Await(s).Verdict, "scored")
 }
 
 func TestContendersAreMeasuredAgainAndBaselinesStandUnranked(t *testing.T) {

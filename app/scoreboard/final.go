@@ -23,6 +23,7 @@ type Run struct {
 	Memory    contest.Bytes
 	Metrics   contest.Metrics
 	Revision  string
+	Disturbed bool
 }
 
 // Unfinished reports whether the run waits or runs.
@@ -85,7 +86,9 @@ func finalistOf(order contest.Order, entry *contest.Entry, runs []Run) view.Fina
 	for _, run := range runs {
 		switch {
 		case run.counts():
-			counted = append(counted, run)
+			if counted = append(counted, run); run.Disturbed {
+				f.Disturbed++
+			}
 		case run.State == contest.Cancelled:
 			f.Fault = "The run was cancelled, or its upload had been erased."
 		case !run.Unfinished():

@@ -44,7 +44,7 @@ func (s *Store) FinalRuns(contestID string) (runs []scoreboard.Run, err error) {
 	for _, j := range jobs {
 		run := scoreboard.Run{
 			Submission: j.SubmissionID, Round: j.Round, State: j.State, Verdict: j.Verdict, Cause: j.Cause, Standing: j.Standing,
-			Instances: contest.Breakdown(j.Breakdown), CPU: j.CPU, Memory: j.Memory, Metrics: j.Metrics, Revision: j.Revision,
+			Instances: contest.Breakdown(j.Breakdown), CPU: j.CPU, Memory: j.Memory, Metrics: j.Metrics, Revision: j.Revision, Disturbed: j.Disturbed,
 		}
 		if j.State == contest.Finished {
 			run.Took = j.FinishedAt.Time().Sub(j.StartedAt.Time())

@@ -78,6 +78,7 @@ type Outcome struct {
 	CPU              time.Duration
 	Memory           contest.Bytes
 	Metrics          contest.Metrics `gorm:"serializer:json"`
+	Disturbed        bool
 }
 
 // Report holds what a job found on each instance.

@@ -27,7 +27,7 @@ func (s *Store) judged() *gorm.DB {
 		Joins("CROSS JOIN jobs j ON j.submission_id = s.id AND j.purpose = 'judge'").
 		Select(`s.*, j.id AS job_id, j.state, j.attempt, j.started_at, j.finished_at, j.worker,
 			j.revision, j.kept_for, j.verdict, j.message, j.cause, j.score, j.accepted, j.time,
-			j.runs, j.fastest, j.slowest, j.cpu, j.memory, j.metrics,
+			j.runs, j.fastest, j.slowest, j.cpu, j.memory, j.metrics, j.disturbed,
 			EXISTS (SELECT 1 FROM uploads WHERE submission_id = s.id) AS has_upload`)
 }
 

@@ -69,5 +69,6 @@ type Finale struct {
 type Finalist struct {
 	*contest.Entry        // Final is nil until a run has a result
 	Runs           int    // that have a result
+	Disturbed      int    // of those, how many stayed disturbed however often they ran
 	Fault          string // why the latest of the other ended runs has none
 }

@@ -21,9 +21,19 @@ type Dashboard struct {
 
 	Confinement Confinement
 	Logs        contest.LogBudget
+	Disturbance Disturbance
 	DiskFree    contest.Bytes
 	ConfigFault string // why the last reload was refused
 }
+
+// Disturbance says how far other work got in the way of the latest jobs.
+type Disturbance struct {
+	Runs, DisturbedRuns int
+	Jobs, DisturbedJobs int // a disturbed job is one for which no clean run could be had
+}
+
+// Share is that of the runs that were disturbed, from 0 to 1.
+func (d Disturbance) Share() float64 { return float64(d.DisturbedRuns) / float64(max(d.Runs, 1)) }
 
 // Confinement says how well this machine's sandbox holds.
 type Confinement struct {

@@ -49,6 +49,7 @@ type Dispatcher struct {
 	machines map[string][]string // the kinds that may time a contest; any while there is none
 	unsaved  map[string]bool     // contests whose first machine is not yet on disk
 	finals   map[string]store.FinalClaim
+	recent   []contest.Disturbance // of the latest jobs
 
 	epoch    context.Context // ends when what workers may do has changed
 	endEpoch context.CancelFunc

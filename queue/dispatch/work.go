@@ -83,6 +83,7 @@ func (d *Dispatcher) evaluate(m *member, claim *queue.Claim, upload []byte) erro
 	}
 	if job.Final {
 		job.Timing.Repeats = 1 // a final's repeats are jobs of their own, so that they interleave
+		job.Bar = nil          // every finalist contends
 	}
 
 	d.persist(func() error { return d.keepFirstMachine(claim.Contest) })
@@ -103,7 +104,13 @@ func (d *Dispatcher) evaluate(m *member, claim *queue.Claim, upload []byte) erro
 		slog.Error("a job ended in a system error; the admin page has its cause", "contest", claim.Contest, "pseudonym", claim.Pseudonym)
 	}
 	d.locked(func() { m.done, m.busy, m.trouble = m.done+1, m.busy+d.options.Now().Sub(claim.Started), "" })
-	d.persist(func() error { return d.queue.Finish(claim, result) })
+	d.recordDisturbance(result.Disturbance)
+	d.persist(func() error {
+		if job.Final && result.Disturbed && claim.Lane < mostPostponements {
+			return d.queue.Postpone(claim)
+		}
+		return d.queue.Finish(claim, result)
+	})
 	return nil
 }
 
