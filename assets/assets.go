@@ -19,7 +19,7 @@ var sources embed.FS
 // bundles names each served file and the sources that are joined to make it.
 var bundles = map[string][]string{
 	"arena.css":                      {"static/base.css", "static/leaderboard.css", "static/contest.css", "static/result.css", "static/chart.css"},
-	"arena.js":                       {"npm/htmx.min.js", "npm/hx-sse.min.js", "static/live.js", "static/page.js", "static/student.js", "static/clicker.js"},
+	"arena.js":                       {"npm/htmx.min.js", "npm/hx-sse.min.js", "static/live.js", "static/page.js", "static/forms.js", "static/student.js", "static/clicker.js"},
 	"admin.css":                      {"static/admin.css"},
 	"receipts.js":                    {"static/receipts.js"},
 	"projector.css":                  {"static/projector.css", "static/reveal.css"},

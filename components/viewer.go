@@ -26,6 +26,9 @@ type Viewer struct {
 	Staff string // the name of who is signed in, on staff pages
 	Here  string // a staff page's own path and query
 	CSRF  string // proves that a staff form came from our own page
+	Once  uint64 // differs for staff forms that are shown after one has been sent
+
+	Feedback *Feedback // nil for every rendering that is shared
 }
 
 type viewerKey struct{}

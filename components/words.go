@@ -73,7 +73,7 @@ func stateName(ctx context.Context, s view.Submission) string {
 	case s.Placing.Rank > 0:
 		return t(ctx, "Rank %d", s.Placing.Rank)
 	case s.Scored():
-		return t(ctx, "Score %s", scoreText(ctx, s.Result.Score))
+		return strings.TrimSuffix(t(ctx, "Score %s", scoreText(ctx, s.Result.Score))+" · "+unrankedWord(ctx, s.Placing.Unranked), " · ")
 	default:
 		return verdictName(ctx, s.Result.Verdict)
 	}
@@ -82,6 +82,29 @@ func stateName(ctx context.Context, s view.Submission) string {
 // Headline is the title of a result page's tab.
 func Headline(ctx context.Context, s view.Submission) string {
 	return stateName(ctx, s) + " · " + s.Pseudonym
+}
+
+func unrankedWord(ctx context.Context, why view.Unranked) string {
+	switch why {
+	case view.Pending:
+		return t(ctx, "pending")
+	case view.Contending:
+		return t(ctx, "in the top")
+	case view.Superseded:
+		return t(ctx, "not your best")
+	case view.Hidden:
+		return t(ctx, "hidden by staff")
+	case view.Withdrawn:
+		return t(ctx, "withdrawn")
+	case view.Archived:
+		return t(ctx, "archived")
+	case view.Late:
+		return t(ctx, "too late")
+	case view.ByStaff:
+		return t(ctx, "trial by staff")
+	default:
+		return ""
+	}
 }
 
 func unrankedName(ctx context.Context, placing view.Placing) string {

@@ -23,6 +23,7 @@ type Snapshot struct {
 
 	places map[int64]int // index in Waiting by submission
 	counts map[string]int
+	moving int // uploads that no pause of their own contest holds back
 }
 
 // Place is where an upload stands.
@@ -70,7 +71,7 @@ func (q *Queue) Snapshot() *Snapshot {
 		}
 		s.Waiting[i], s.places[job.SubmissionID] = place, i
 	}
-	s.Drain = work / workers
+	s.Drain, s.moving = work/workers, moving
 	q.snapshot = s
 	return s
 }
@@ -95,6 +96,14 @@ func (s *Snapshot) Judging(submission int64) *Claim {
 
 // Count returns how many of a contest's uploads wait.
 func (s *Snapshot) Count(contestID string) int { return s.counts[contestID] }
+
+// Ahead returns how many uploads a new one to a contest would wait behind.
+func (s *Snapshot) Ahead(contestID string) int {
+	if s.Pauses[contestID] != "" {
+		return s.moving + s.counts[contestID]
+	}
+	return s.moving
+}
 
 // Paused reports whether a contest's jobs are held back.
 func (s *Snapshot) Paused(contestID string) bool {

@@ -45,7 +45,7 @@ func (e *evaluation) runPublic(ctx context.Context, c testCase, again bool) (out
 	}
 	// Without instances, the message on an accepted output has no other place.
 	if c.step.Instance == 0 && o.Verdict == contest.Accepted && !o.Message.IsZero() {
-		e.log.Heading(strings.Join(strings.Fields(o.Message.String()), " "))
+		e.log.Heading(o.Message.String())
 	}
 	return o, err
 }

@@ -46,8 +46,8 @@ type Done struct {
 // Actions returns all actions.
 func Actions() []Action {
 	return []Action{
-		onContest("/queue/pause", (*arena.Staff).Pause, "The queue is paused. Uploads are still taken."),
-		onContest("/queue/resume", (*arena.Staff).Resume, "The queue runs again."),
+		onContest("/queue/pause", (*arena.Staff).Pause, "").then(queueState),
+		onContest("/queue/resume", (*arena.Staff).Resume, "").then(queueState),
 		{"/queue/cancel", func(s *arena.Staff, p Params) (Done, error) {
 			return counted("Cancelled: %d.")(s.Cancel(p.Submissions...))
 		}},
@@ -57,58 +57,63 @@ func Actions() []Action {
 			return Done{Message: "Announced.", ID: id}, err
 		}},
 		onNumber("/announcements/:number/retract", (*arena.Staff).Retract, "The announcement is taken down."),
+		{"/sessions/:name/end", func(s *arena.Staff, p Params) (Done, error) {
+			return Done{Message: "That browser is signed out."}, s.EndSession(p.Name)
+		}},
 		{"/staff/remove", func(s *arena.Staff, p Params) (Done, error) {
 			return Done{Message: "The token is removed."}, s.Roster().Remove(p.Name)
 		}},
 
-		onContest("/contests/:contest/pause", (*arena.Staff).Pause, "This contest's jobs are held back."),
-		onContest("/contests/:contest/resume", (*arena.Staff).Resume, "This contest's jobs run again."),
-		onContest("/contests/:contest/open", (*arena.Staff).Open, "The contest is open."),
-		onContest("/contests/:contest/close", (*arena.Staff).Close, "The contest is closed."),
-		{"/contests/:contest/extend", func(s *arena.Staff, p Params) (Done, error) {
-			const year = 365 * 24 * 60
-			if p.Minutes < 1 || p.Minutes > year {
-				return Done{}, contest.Invalid.RefuseInEnglish("bad_duration", fmt.Sprintf("Give minutes from 1 to %d. To end the contest early, close it.", year))
-			}
-			return Done{Message: "The contest is extended."}, s.Extend(p.Contest, time.Duration(p.Minutes)*time.Minute)
-		}},
-		onContest("/contests/:contest/freeze", (*arena.Staff).Freeze, "The leaderboard is frozen."),
-		onContest("/contests/:contest/unfreeze", (*arena.Staff).Unfreeze, "The freeze is lifted."),
-		onContest("/contests/:contest/follow-schedule", (*arena.Staff).FollowSchedule, "The configured dates apply again."),
+		onContest("/contests/:contest/pause", (*arena.Staff).Pause, "").then(queueState),
+		onContest("/contests/:contest/resume", (*arena.Staff).Resume, "").then(queueState),
+		onContest("/contests/:contest/open", (*arena.Staff).Open, "").then(dates),
+		onContest("/contests/:contest/close", (*arena.Staff).Close, "").then(dates),
+		Action{"/contests/:contest/extend", extend}.then(dates),
+		onContest("/contests/:contest/freeze", (*arena.Staff).Freeze, "").then(dates),
+		onContest("/contests/:contest/unfreeze", (*arena.Staff).Unfreeze, "").then(dates),
+		onContest("/contests/:contest/follow-schedule", (*arena.Staff).FollowSchedule, "").then(dates),
 		onMany("/contests/:contest/cancel-waiting", (*arena.Staff).CancelWaiting, "Cancelled: %d."),
-		onMany("/contests/:contest/retry-errors", (*arena.Staff).RetryErrors, "Queued again: %d."),
-		{"/contests/:contest/rejudge", rejudgeAll},
+		onMany("/contests/:contest/retry-errors", (*arena.Staff).RetryErrors, "Queued again: %d.").then(pauses),
+		Action{"/contests/:contest/rejudge", rejudgeAll}.then(pauses),
 		onMany("/contests/:contest/rejudge/apply", (*arena.Staff).ApplyRejudge, "Results replaced: %d."),
 		onContest("/contests/:contest/rejudge/discard", (*arena.Staff).DiscardRejudge, "The rejudge is discarded."),
 		onMany("/contests/:contest/outdated/keep", (*arena.Staff).KeepOutdated, "Older results kept: %d."),
 		onMany("/contests/:contest/outdated/archive", (*arena.Staff).ArchiveOutdated, "Older results archived: %d."),
-		{"/contests/:contest/final", startFinal},
-		onMany("/contests/:contest/final/retry", (*arena.Staff).RetryFinal, "Finalists queued again: %d."),
+		Action{"/contests/:contest/final", startFinal}.then(pauses),
+		onMany("/contests/:contest/final/retry", (*arena.Staff).RetryFinal, "Finalists queued again: %d.").then(pauses),
 		onContest("/contests/:contest/final/discard", (*arena.Staff).DiscardFinal, "The final is discarded."),
 		{"/contests/:contest/reveal", startReveal},
 		{"/contests/:contest/reveal/next", stepReveal(1)},
 		{"/contests/:contest/reveal/back", stepReveal(-1)},
-		onContest("/contests/:contest/reveal/end", (*arena.Staff).EndReveal, "The projectors show the leaderboard again."),
+		onContest("/contests/:contest/reveal/end", (*arena.Staff).EndReveal, "The projectors show the leaderboard again.").then(dates),
 		onContest("/contests/:contest/publish", (*arena.Staff).Publish, "The final leaderboard is public."),
 		{"/contests/:contest/tickets/revoke", func(s *arena.Staff, p Params) (Done, error) {
 			return Done{Message: "The ticket is revoked. Its results stay."}, s.RevokeTicket(p.Contest, p.Ticket)
 		}},
 
-		onWorker("/workers/:name/drain", (*arena.Staff).Drain, "It finishes its job and gets no more."),
-		onWorker("/workers/:name/undrain", (*arena.Staff).Undrain, "It gets jobs again."),
-		onWorker("/workers/:name/retry", (*arena.Staff).RetryBaselines, "It runs the baselines again."),
+		onWorker("/workers/:name/drain", (*arena.Staff).Drain, "It is drained, and gets no new job."),
+		onWorker("/workers/:name/undrain", (*arena.Staff).Undrain, "It is no longer drained."),
+		onWorker("/workers/:name/retry", (*arena.Staff).RetryBaselines, "It runs the baselines again when it is next free."),
 		{"/contests/:contest/admit/:name", admit},
 
 		{"/submissions/:number/cancel", func(s *arena.Staff, p Params) (Done, error) { return counted("Cancelled: %d.")(s.Cancel(p.Number)) }},
-		onNumber("/submissions/:number/front", (*arena.Staff).MoveToFront, "It runs next."),
-		onNumber("/submissions/:number/retry", (*arena.Staff).Retry, "It is queued again."),
-		onNumber("/submissions/:number/rejudge", (*arena.Staff).Rejudge, "It is queued behind new uploads. Apply the result on the contest's page."),
+		onNumber("/submissions/:number/front", (*arena.Staff).MoveToFront, "It is first in the queue.").then(pauses),
+		onNumber("/submissions/:number/retry", (*arena.Staff).Retry, "It is queued again.").then(pauses),
+		onNumber("/submissions/:number/rejudge", (*arena.Staff).Rejudge, "It is queued behind new uploads. Apply the result on the contest's page.").then(pauses),
 		{"/submissions/:number/hide", func(s *arena.Staff, p Params) (Done, error) {
-			return Done{Message: "The entry is hidden."}, s.Hide(p.Number, p.Reason, p.Participant)
+			return Done{Message: "It is hidden from the leaderboard."}, s.Hide(p.Number, p.Reason, p.Participant)
 		}},
-		onNumber("/submissions/:number/restore", (*arena.Staff).Restore, "The entry is restored."),
+		onNumber("/submissions/:number/restore", (*arena.Staff).Restore, "The entry is restored.").then(placing),
 		onNumber("/submissions/:number/delete", (*arena.Staff).Delete, "The submission is deleted."),
 	}
+}
+
+func extend(s *arena.Staff, p Params) (Done, error) {
+	const year = 365 * 24 * 60
+	if p.Minutes < 1 || p.Minutes > year {
+		return Done{}, contest.Invalid.RefuseInEnglish("bad_duration", fmt.Sprintf("Give minutes from 1 to %d. To end the contest early, close it.", year))
+	}
+	return Done{}, s.Extend(p.Contest, time.Duration(p.Minutes)*time.Minute)
 }
 
 func reload(s *arena.Staff, _ Params) (Done, error) {

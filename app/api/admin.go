@@ -214,9 +214,19 @@ func (s *server) listStaff(c *fiber.Ctx, staff *arena.Staff) error {
 		Name  string    `json:"name"`
 		Added time.Time `json:"added_at"`
 	}
+	sessions, err := staff.Sessions()
+	if err != nil {
+		return err
+	}
+	type session struct {
+		ID    string    `json:"id"`
+		Name  string    `json:"name"`
+		Since time.Time `json:"signed_in_at"`
+	}
 	return c.JSON(struct {
-		Staff []member `json:"staff"`
-	}{each(members, func(m view.StaffMember) member { return member(m) })})
+		Staff    []member  `json:"staff"`
+		Sessions []session `json:"sessions"`
+	}{each(members, func(m view.StaffMember) member { return member(m) }), each(sessions, func(s view.Session) session { return session{s.ID, s.Name, s.Since} })})
 }
 
 func (s *server) addStaff(c *fiber.Ctx, staff *arena.Staff) error {

@@ -178,12 +178,17 @@ paths:
       responses: *state
   /admin/staff:
     get:
-      summary: The names of the staff tokens
+      summary: The names of the staff tokens, and the browsers that are signed in
       responses: *state
     post:
       summary: Make a staff token
       requestBody: {content: {application/json: {schema: {properties: {name: *string}}}}}
       responses: {'201': {description: The token, content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}}, default: *refusal}
+  /admin/sessions/{name}/end:
+    post:
+      summary: Sign out the browser with this id
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses: *done
   /admin/staff/remove:
     post:
       summary: Remove a staff token

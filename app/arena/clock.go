@@ -45,7 +45,7 @@ func (a *Arena) dateBetween(last, now time.Time) bool {
 	for _, h := range a.setup.Load().contests {
 		s := h.current.Load()
 		c, dates := s.Contest(), s.Dates()
-		for _, date := range []time.Time{dates.Opens, dates.Freezes, dates.Closes, c.KeepUploadsUntil, c.Purges} {
+		for _, date := range []time.Time{dates.Opens, dates.Freezes, dates.Closes, c.KeepUploadsUntil, c.Purges, c.DayStart(now)} {
 			if last.Before(date) != now.Before(date) {
 				return true
 			}

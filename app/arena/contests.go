@@ -85,11 +85,8 @@ func (a *Arena) Projection(contestID string) (view.Projection, error) {
 // Queue returns what the public may know of a contest's part in the queue.
 func (a *Arena) Queue(c view.Contest) view.Queue {
 	snapshot := a.queue.Snapshot()
-	shown := view.Queue{Waiting: snapshot.Count(c.ID), Paused: snapshot.Paused(c.ID)}
+	shown := view.Queue{Waiting: snapshot.Count(c.ID), Ahead: snapshot.Ahead(c.ID), Paused: snapshot.Paused(c.ID)}
 	for _, claim := range snapshot.Running {
-		if claim.Purpose != contest.Judge {
-			continue
-		}
 		if shown.Busy = true; mayName(c, claim.Job) {
 			shown.Running = claim.Pseudonym
 		}

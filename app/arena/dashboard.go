@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"fmt"
 	"syscall"
 
 	"flavium/app/contest"
@@ -67,6 +68,7 @@ func (a *Arena) summarise(s *scoreboard.Scoreboard, snapshot *queue.Snapshot) vi
 	c, now := a.describe(s), a.now()
 	return view.ContestSummary{
 		Contest: c, Overridden: s.Overridden(now), KeepsUploads: c.KeepsUploads(now), PauseReason: snapshot.Pauses[c.ID],
+		AllPaused: snapshot.Pauses[""] != "", Finale: fmt.Sprint(s.Stage(now), s.Reveal().Stage),
 		Waiting: snapshot.Count(c.ID), Ranked: s.For(scoreboard.Staff).Total(), Outdated: s.CountOutdated(), Rejudging: s.Facts().Batches.Rejudge.Exists,
 		Overruns: snapshot.Count(c.ID) > 0 && c.Phase == contest.Open && !c.Dates.Counts(now.Add(snapshot.Drain)),
 	}

@@ -19,10 +19,10 @@ func TestFailingAnInstanceDoesNotDodgeItsNegativeScore(t *testing.T) {
 func TestTheWinnerOfAFinalCannotBeWithdrawn(t *testing.T) {
 	h := newHall(t)
 	leader, winner := h.judge("9|1"), h.judge("5|7")
-	own, err := h.WatchOwn(id, []string{leader.secret, winner.secret}, "")
+	own, err := h.WatchOwn(id, func() []string { return []string{leader.secret, winner.secret} }, "")
 	must(t, err)
 
-	must(t, own.WithdrawWeaker())
+	must(t, errorOf(own.WithdrawWeaker()))
 	h.shows("after withdrawing", "1:9")
 	must(t, h.staff.Restore(winner.number))
 	h.shows("after restoring", "1:9 2:5")
@@ -30,7 +30,7 @@ func TestTheWinnerOfAFinalCannotBeWithdrawn(t *testing.T) {
 
 	must(t, h.staff.Close(id))
 	h.runFinal(0)
-	h.refused(own.WithdrawWeaker(), "results_final")
+	h.refused(errorOf(own.WithdrawWeaker()), "results_final")
 	must(t, h.staff.Publish(id))
 	h.shows("in the end", "1:7 2:1")
 }

@@ -65,8 +65,8 @@ func moves(h *hall, random *rand.Rand) []move {
 		{"drain", 14, 0, func() error { h.drain(); return nil }},
 		{"wait", 4, 0, func() error { h.clock = h.clock.Add(10 * time.Minute); return nil }},
 		{"withdraw", 2, 0, func() error {
-			own, _ := h.WatchOwn(id, []string{one().secret, one().secret, one().secret}, "")
-			return own.WithdrawWeaker()
+			own, _ := h.WatchOwn(id, func() []string { return []string{one().secret, one().secret, one().secret} }, "")
+			return errorOf(own.WithdrawWeaker())
 		}},
 		{"cancel", 1, 0, func() error { return errorOf(h.staff.Cancel(one().number)) }},
 		{"retry", 1, 0, func() error { return h.staff.Retry(one().number) }},

@@ -17,7 +17,7 @@ import (
 type OwnWatch struct {
 	arena   *Arena
 	contest *hosted
-	secrets []string
+	secrets func() []string
 	code    string
 
 	loaded   bool
@@ -26,11 +26,12 @@ type OwnWatch struct {
 	records  []store.Judged
 	ticketID int64
 	ticket   *view.Ticket
+	refusal  contest.Text // why the code is no ticket
 }
 
 // WatchOwn starts to follow the submissions behind some secrets and a ticket's code.
-// A secret or code that stands for nothing is ignored.
-func (a *Arena) WatchOwn(contestID string, secrets []string, code string) (*OwnWatch, error) {
+// A secret or code that stands for nothing is ignored. The secrets are asked for when needed, since they may be many.
+func (a *Arena) WatchOwn(contestID string, secrets func() []string, code string) (*OwnWatch, error) {
 	h, err := a.find(contestID)
 	return &OwnWatch{arena: a, contest: h, secrets: secrets, code: code}, err
 }
@@ -48,7 +49,7 @@ func (w *OwnWatch) Now() (view.Own, error) {
 	}
 
 	s := w.contest.current.Load()
-	own := view.Own{Ticket: w.ticket, Submissions: make([]view.Submission, len(w.records))}
+	own := view.Own{Ticket: w.ticket, TicketRefused: w.refusal, Submissions: make([]view.Submission, len(w.records))}
 	for i, record := range w.records {
 		if own.Submissions[i] = show(s, record, snapshot); own.Submissions[i].Placing.Rank > 0 {
 			own.Rows = append(own.Rows, s.For(scoreboard.Public).Row(own.Submissions[i].Placing.Rank))
@@ -60,32 +61,33 @@ func (w *OwnWatch) Now() (view.Own, error) {
 
 func (w *OwnWatch) load(c *contest.Contest) error {
 	a := w.arena
-	w.read, w.day, w.ticket, w.ticketID = a.changes.clock.Load(), c.DayStart(a.now()), nil, 0
+	w.read, w.day, w.ticket, w.ticketID, w.refusal = a.changes.clock.Load(), c.DayStart(a.now()), nil, 0, contest.Text{}
 	if w.code != "" && c.Tickets != contest.NoTickets {
 		ticket, err := a.ticket(c, w.code)
 		if err == nil {
 			w.ticketID, w.ticket = ticket.ID, &view.Ticket{Code: contest.FormatTicketCode(w.code), Pseudonym: ticket.Pseudonym}
+			w.ticket.Renews = w.day.AddDate(0, 0, 1)
 			w.ticket.UsedToday, err = a.store.TicketUses(ticket.ID, w.day)
 		}
-		if _, refused := errors.AsType[*contest.Refusal](err); err != nil && !refused {
+		if refusal, refused := errors.AsType[*contest.Refusal](err); refused {
+			w.refusal = refusal.Message
+		} else if err != nil {
 			return err
 		}
 	}
-	if w.records = nil; len(w.secrets) > 0 || w.ticket != nil {
-		records, err := a.store.Owned(c.ID, w.secrets, w.ticketID)
-		if err != nil {
-			return err
-		}
-		w.records = records
+	var err error
+	if w.records, err = a.store.Owned(c.ID, w.secrets(), w.ticketID); err != nil {
+		return err
 	}
 	w.loaded = true
 	return nil
 }
 
-// WithdrawWeaker takes all of the browser's rows but the best off the leaderboard.
+// WithdrawWeaker takes all of the browser's rows but the best off the leaderboard, and returns how many.
 // It goes by the public leaderboard, so that it gives nothing away during a freeze.
-func (w *OwnWatch) WithdrawWeaker() error {
-	return w.arena.change(w.contest, scoreboard.Withdraw, func(*scoreboard.Scoreboard, time.Time) (weaker touched, err error) {
+func (w *OwnWatch) WithdrawWeaker() (int, error) {
+	var weaker touched
+	err := w.arena.change(w.contest, scoreboard.Withdraw, func(*scoreboard.Scoreboard, time.Time) (touched, error) {
 		own, err := w.Now()
 		if err != nil || len(own.Rows) < 2 {
 			return weaker, err
@@ -97,4 +99,5 @@ func (w *OwnWatch) WithdrawWeaker() error {
 		}
 		return weaker, w.arena.store.Withdraw(weaker.submissions)
 	})
+	return len(weaker.submissions), err
 }

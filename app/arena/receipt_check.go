@@ -73,7 +73,7 @@ func checkReceipts(db *store.Store, s *scoreboard.Scoreboard, handIns []view.Han
 	return nil
 }
 
-// placeReceipts gives each genuine receipt its person's rank, and marks those who appear more than once.
+// placeReceipts gives each genuine receipt its person's rank, and marks those that more than one student handed in.
 func placeReceipts(s *scoreboard.Scoreboard, handIns []view.HandIn) {
 	ranks := map[string]int{}
 	for i, row := range s.For(scoreboard.Staff).Rows() {
@@ -93,10 +93,11 @@ func placeReceipts(s *scoreboard.Scoreboard, handIns []view.HandIn) {
 		h.Rank, byPerson[person] = ranks[person], append(byPerson[person], h)
 	}
 	for _, same := range byPerson {
+		if !slices.ContainsFunc(same[1:], func(h *view.HandIn) bool { return !h.SameSender(*same[0]) }) {
+			continue
+		}
 		for _, h := range same {
-			if len(same) > 1 {
-				h.Status, h.Note = view.Twice, strings.TrimSpace(alsoIn(h, same)+" "+h.Note)
-			}
+			h.Status, h.Note = view.Twice, strings.TrimSpace(alsoIn(h, same)+" "+h.Note)
 		}
 	}
 }
@@ -114,8 +115,10 @@ func compareReceipt(h *view.HandIn, record *view.Record) {
 		h.Status, h.Note = view.ReceiptStatus(placing.Unranked), strings.TrimSpace(fmt.Sprintf("It no longer counts (%s). %s", placing.Unranked, placing.Reason))
 	case record.Result.Verdict != contest.Scored:
 		h.Status, h.Note = view.Changed, "It was judged again and has no score now."
-	case now.Score != h.Receipt.Score || now.Time != h.Receipt.Time:
+	case now.Score != h.Receipt.Score:
 		h.Status, h.Note = view.Changed, fmt.Sprintf("It was judged again and now scores %s in %s.", now.Score, now.Time)
+	case now.Time != h.Receipt.Time:
+		h.Status, h.Note = view.Valid, fmt.Sprintf("It was judged again, with the same score in %s.", now.Time)
 	case placing.Unranked == view.Superseded:
 		h.Status, h.Note = view.Valid, "The rank is that of another result of its ticket."
 	case placing.Final != nil:

@@ -77,15 +77,25 @@ func (a *Arena) Session(session string) (*Staff, error) {
 	if session == "" {
 		return nil, refuseStranger()
 	}
-	now := store.At(a.now())
-	stored, err := a.store.Credential(store.Session, contest.HashSecret(session), now)
-	if err == nil && stored.Issuer != "" && !a.isAdminToken(stored.Issuer) {
-		_, err = a.store.Credential(store.Token, stored.Issuer, now)
+	stored, err := a.store.Credential(store.Session, contest.HashSecret(session), store.At(a.now()))
+	if err == nil {
+		err = a.checkIssuer(stored)
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		err = refuseStranger()
 	}
-	return a.staff(stored.Name, err)
+	if err != nil {
+		return nil, err
+	}
+	return &Staff{Name: stored.Name, session: stored.Hash, arena: a}, nil
+}
+
+// checkIssuer returns [store.ErrNotFound] if the token that began a session is no longer valid.
+func (a *Arena) checkIssuer(session store.Credential) (err error) {
+	if session.Issuer != "" && !a.isAdminToken(session.Issuer) {
+		_, err = a.store.Credential(store.Token, session.Issuer, store.At(a.now()))
+	}
+	return err
 }
 
 // SignOut ends a session.

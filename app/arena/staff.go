@@ -14,8 +14,9 @@ import (
 
 // Staff is someone who has shown a credential. What they change is audited under their name.
 type Staff struct {
-	Name  string
-	arena *Arena
+	Name    string
+	session string // its hash, if the credential was a browser's
+	arena   *Arena
 }
 
 // Console stands for whoever controls the server's process, as by a signal.

@@ -27,6 +27,17 @@ func (s *Staff) Resume(contestID string) error {
 	return s.audited(s.arena.queue.Resume(contestID), "resume", scopeName(contestID))
 }
 
+// Pauses reports whether the whole queue is paused, and names the paused contests: any, or just the one with an id.
+func (s *Staff) Pauses(contestID string) (all bool, contests []string) {
+	pauses := s.arena.queue.Snapshot().Pauses
+	for _, h := range s.arena.setup.Load().contests {
+		if pauses[h.id] != "" && cmp.Or(contestID, h.id) == h.id {
+			contests = append(contests, h.id)
+		}
+	}
+	return pauses[""] != "", contests
+}
+
 // checkScope refuses an id that is neither a contest's nor empty, which means all.
 func (a *Arena) checkScope(contestID string) (err error) {
 	if contestID != "" {

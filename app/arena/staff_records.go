@@ -43,6 +43,12 @@ func recordOn(board *scoreboard.Scoreboard, r store.Judged) view.Record {
 	return record
 }
 
+// Record returns one submission.
+func (s *Staff) Record(submission int64) (view.Record, error) {
+	record, err := s.arena.byID(submission)
+	return s.arena.recordOf(record), err
+}
+
 // Dossier returns a submission with all its logs.
 func (s *Staff) Dossier(submission int64) (view.Dossier, error) {
 	claim := s.arena.queue.Snapshot().Judging(submission)

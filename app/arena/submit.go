@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -17,11 +19,15 @@ import (
 // Upload is a file with what is known of its sender. Only the file is stored.
 type Upload struct {
 	Content []byte
+	Secret  string   // the id that it is to get; empty for a random one
 	Ticket  string   // as typed
 	Earlier []string // secrets of the same browser's submissions
 	Address string
 	Staff   *Staff // may upload outside the contest's time, unranked
 }
+
+// ErrSecretTaken says that another submission has the id that an upload was to get.
+var ErrSecretTaken = errors.New("the secret id is taken")
 
 // Submit puts an upload at the end of the queue. Once it has returned, the upload survives a crash.
 func (a *Arena) Submit(contestID string, upload Upload) (view.Submission, error) {
@@ -57,7 +63,7 @@ func (a *Arena) Submit(contestID string, upload Upload) (view.Submission, error)
 func (a *Arena) enqueue(s *scoreboard.Scoreboard, upload Upload, now time.Time) (store.Submission, error) {
 	c := s.Contest()
 	record := store.Submission{
-		Contest: c.ID, Secret: new(uuid.NewString()), Role: contest.ByStudent, UploadedAt: store.At(now), EraseUpload: !c.KeepsUploads(now),
+		Contest: c.ID, Secret: new(cmp.Or(upload.Secret, uuid.NewString())), Role: contest.ByStudent, UploadedAt: store.At(now), EraseUpload: !c.KeepsUploads(now),
 	}
 	switch {
 	case s.Stage(now) != scoreboard.Open:
@@ -76,6 +82,9 @@ func (a *Arena) enqueue(s *scoreboard.Scoreboard, upload Upload, now time.Time) 
 	record, err := a.queue.Enqueue(queue.Arrival{
 		Contest: c, Submission: record, Upload: upload.Content, Earlier: upload.Earlier, Address: upload.Address,
 	})
+	if store.IsTaken(err) {
+		return record, ErrSecretTaken
+	}
 	if store.IsFull(err) {
 		slog.Error("an upload was refused: free some room on the data directory's disk", "error", err)
 		return record, contest.DiskFull()

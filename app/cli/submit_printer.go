@@ -151,7 +151,11 @@ func (p *submitPrinter) conclude(s client.Submission) {
 	}
 	explained := map[contest.Verdict]bool{contest.Accepted: true} // one hint for each kind of failure
 	for i, instance := range s.Instances {
-		if !explained[instance.Verdict] && instance.Message != "" && instance.Message != s.Message {
+		switch {
+		case instance.Message == "":
+		case instance.Sample:
+			row("Sample", "%s: %s", instance.Name, instance.Message)
+		case !explained[instance.Verdict] && instance.Message != s.Message:
 			explained[instance.Verdict] = true
 			row("Hint", "Instance %d: %s", i+1, instance.Message)
 		}

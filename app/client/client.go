@@ -54,9 +54,9 @@ type Submission struct {
 	Unranked  view.Unranked
 	Disturbed bool
 	Instances []struct {
-		Verdict contest.Verdict
-		Sample  bool
-		Message string
+		Verdict       contest.Verdict
+		Sample        bool
+		Name, Message string
 	}
 
 	// JSON is all of it, as the arena sent it.

@@ -80,6 +80,11 @@ const (
 	RetryWindow = 7 * 24 * time.Hour
 )
 
+// FormatDate writes a time for a sentence, in the contest's zone.
+func (c *Contest) FormatDate(at time.Time) string {
+	return at.In(c.Zone).Format("2006-01-02 15:04 MST")
+}
+
 // KeepsUploads reports whether an upload evaluated at the given time is kept.
 func (c *Contest) KeepsUploads(now time.Time) bool {
 	return now.Before(c.KeepUploadsUntil) && !c.Purged(now)

@@ -100,6 +100,8 @@ func TestAStudentGetsByWithTheKeyboardAndWithoutScripts(t *testing.T) {
 	press("Ab in die Arena")
 	w.AwaitText("#actions", "Löschen")
 	press("Löschen")
+	w.AwaitText("h1", "Bist du sicher?")
+	press("Löschen")
 	w.AwaitText("#board", "Noch hat niemand")
 	a.Staff(http.MethodGet, "/submissions", "").Is(http.StatusOK, `"submissions":[]`)
 }

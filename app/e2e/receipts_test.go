@@ -155,6 +155,24 @@ func TestReceiptsOfOneTicket(t *testing.T) {
 	other := receiptOf(a, a.Judge("sat", rig.Score(2), "ticket", codes[1]))
 	rig.Equal(t, "the weaker one has its ticket's rank", checkReceipts(t, a, "a", first), []string{"a valid 1 1 1"})
 	rig.Equal(t, "both", checkReceipts(t, a, "a", first, "b", second, "c", other), []string{"a twice 1 1 1", "b twice 3 1 3", "c valid 2 2 2"})
+
+	const file, text, copied = "Ann_7_assignsubmission_file/r.txt", "Ann_7_assignsubmission_onlinetext/t.html", "Bo_8_assignsubmission_file/Ann_7_assignsubmission_"
+	rig.Equal(t, "one student's file and text", checkReceipts(t, a, file, first, text, first), []string{file + " valid 1 1 1", text + " valid 1 1 1"})
+	rig.Equal(t, "and another student's", checkReceipts(t, a, file, first, copied, first), []string{file + " twice 1 1 1", copied + " twice 1 1 1"})
+}
+
+func TestAReceiptStaysValidIfARejudgeMovesOnlyItsTime(t *testing.T) {
+	t.Parallel()
+	a := rig.Start(t, rig.Shell("sat", keptUploads))
+	s := a.Judge("sat", `[ -e "$GATES/slow" ] && sleep 1; `+rig.Score(1))
+	receipt := receiptOf(a, s)
+	a.OpenGate("slow")
+	a.Act("/contests/sat/rejudge")
+	a.SignIn()
+	a.Stream("/admin/contests/sat/results").Until("1 done, 0 to go")
+	a.Act("/contests/sat/rejudge/apply")
+	rig.Equal(t, "the time has moved", a.Read(s).TimeMS != s.TimeMS, true)
+	rig.Equal(t, "the receipt", checkReceipts(t, a, "a", receipt), []string{"a valid 1 1 1"})
 }
 
 func TestOnlyStaffCanSendManyReceipts(t *testing.T) {

@@ -77,12 +77,12 @@ func (b *Board) Page(offset, limit int) view.Leaderboard {
 	baselines := slices.DeleteFunc(b.Baselines(), func(e *contest.Entry) bool { return withheld+b.ahead(e) < offset })
 	for i := max(offset, withheld); i < offset+min(limit, b.Total()-offset); i++ {
 		for len(baselines) > 0 && withheld+b.ahead(baselines[0]) <= i {
-			page.Rows, baselines = append(page.Rows, view.Row{Entry: baselines[0]}), baselines[1:]
+			page.Rows, baselines = append(page.Rows, b.unranked(baselines[0])), baselines[1:]
 		}
 		page.Rows = append(page.Rows, b.Row(i+1))
 	}
 	for _, baseline := range baselines {
-		page.Rows = append(page.Rows, view.Row{Entry: baseline})
+		page.Rows = append(page.Rows, b.unranked(baseline))
 	}
 	for _, c := range b.contenders {
 		page.Contenders = append(page.Contenders, c.Contender)
@@ -100,10 +100,21 @@ func (b *Board) Page(offset, limit int) view.Leaderboard {
 func (b *Board) Row(place int) view.Row {
 	i := place - 1 - len(b.contenders)
 	entry := b.rows[i]
-	row := view.Row{Entry: entry, Rank: place, TooClose: i > 0 && b.tooClose(b.rows[i-1], entry)}
+	row := b.unranked(entry)
+	row.Rank, row.TooClose = place, i > 0 && b.tooClose(b.rows[i-1], entry)
 	row.Outdated = entry.Final == nil && entry.Revision != b.scoreboard.facts.Contest.Kit.Revision
 	if entry.Ticket != 0 && b.frozen {
 		row.Pending = b.scoreboard.pendingByTicket[entry.Ticket]
+	}
+	return row
+}
+
+func (b *Board) unranked(entry *contest.Entry) view.Row {
+	row := view.Row{Entry: entry}
+	if b.by.AcceptedFirst() && !entry.Failed() {
+		if instances := entry.Instances.Len(); instances > entry.Accepted {
+			row.Counted = instances
+		}
 	}
 	return row
 }

@@ -29,8 +29,8 @@ func (s *Store) Results(submissions []int64) ([]*scoreboard.Result, error) {
 const Listed = "(SELECT value FROM json_each(?))"
 
 // List is the argument for [Listed].
-func List(ids []int64) string {
-	list, _ := json.Marshal(ids) // numbers always can be
+func List[ID int64 | string](ids []ID) string {
+	list, _ := json.Marshal(ids) // these always can be
 	return string(list)
 }
 

@@ -47,6 +47,12 @@ func (s *Store) Tokens() (found []Credential, err error) {
 	return found, err
 }
 
+// Sessions returns the sessions that have not expired, newest first.
+func (s *Store) Sessions(now Instant) (found []Credential, err error) {
+	err = s.reader.Where("kind = ? AND expires_at > ?", Session, now).Order("issued_at DESC").Find(&found).Error
+	return found, err
+}
+
 // RemoveCredential deletes a credential, and reports whether it was there.
 func (s *Store) RemoveCredential(hash string) (bool, error) {
 	return s.removeCredentials("hash = ?", hash)

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 
+	"github.com/mattn/go-sqlite3"
 	"gorm.io/gorm"
 
 	"flavium/app/contest"
@@ -46,9 +47,15 @@ func (s *Store) SubmissionBySecret(secret string) (found Judged, err error) {
 // Owned returns a contest's submissions that have one of the secrets or the ticket, newest first.
 func (s *Store) Owned(contestID string, secrets []string, ticket int64) (found []Judged, err error) {
 	// The plus keeps SQLite from walking the whole contest for the sake of the order.
-	err = s.judged().Where("+s.contest = ? AND +s.secret IS NOT NULL AND (s.secret IN ? OR s.ticket_id = ?)", contestID, secrets, ticket).
+	err = s.judged().Where("+s.contest = ? AND +s.secret IS NOT NULL AND (s.secret IN "+Listed+" OR s.ticket_id = ?)", contestID, List(secrets), ticket).
 		Order("+s.id DESC").Find(&found).Error
 	return found, err
+}
+
+// IsTaken reports whether a write failed because a value that must be unique is in use.
+func IsTaken(err error) bool {
+	cause, ok := errors.AsType[sqlite3.Error](err)
+	return ok && cause.ExtendedCode == sqlite3.ErrConstraintUnique
 }
 
 // Baselines returns the submissions that stand for a contest's baselines.

@@ -27,9 +27,10 @@ type Announcement struct {
 
 // Queue is what the public sees of one contest's part in the queue.
 type Queue struct {
-	Waiting int
+	Waiting int // of this contest
+	Ahead   int // of any contest, that a new upload would wait behind
 	Paused  bool
-	Busy    bool   // a job of any contest runs
+	Busy    bool   // any job runs
 	Running string // its pseudonym, if it is this contest's and there is no freeze
 }
 
@@ -61,5 +62,7 @@ type Row struct {
 	Rank     int  // 0 for a baseline
 	TooClose bool // its measurements overlap with those of the row above
 	Outdated bool // judged under an earlier revision of the contest
-	Pending  int  // its ticket's uploads since the freeze
+	// Counted is how many instances count. It is set only if the row ranks by how many of them it has solved, and that is not all.
+	Counted int
+	Pending int // its ticket's uploads since the freeze
 }

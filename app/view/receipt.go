@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -28,6 +29,15 @@ type HandIn struct {
 	Note    string
 	Rank    int     // now, on the true leaderboard; with tickets, that of the ticket's row
 	Record  *Record // the submission as it is now, if it is still there
+}
+
+// moodleSender is how Moodle names all that one student or group has handed in, be it files or text.
+var moodleSender = regexp.MustCompile(`^.*?_\d+_assignsubmission_`)
+
+// SameSender reports whether the paths show that two hand-ins are one student's.
+func (h HandIn) SameSender(other HandIn) bool {
+	sender := moodleSender.FindString(h.Path)
+	return sender != "" && sender == moodleSender.FindString(other.Path)
 }
 
 // ReceiptStatus says what a hand-in is worth.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"time"
 
 	"flavium/app/contest"
@@ -47,12 +48,21 @@ type ContestSummary struct {
 	Overridden   bool // staff have set a date by hand
 	KeepsUploads bool
 	PauseReason  string
+	AllPaused    bool   // so is the whole queue
+	Finale       string // differs for each stage of the contest and of its reveal
 	Waiting      int
 	Ranked       int
 	Outdated     int  // entries judged under an earlier revision
 	Rejudging    bool // a rejudge has been neither applied nor discarded
 	Overruns     bool // the queue will still be draining when it closes
 }
+
+// State differs whenever an action on the contest could have another effect than it seemed to.
+func (c ContestSummary) State() string {
+	return digest(c.Dates.Opens.UTC(), c.Dates.Freezes.UTC(), c.Dates.Closes.UTC(), c.Frozen, c.Finale, c.Kit.Revision, c.Rejudging)
+}
+
+func digest(values ...any) string { return contest.HashSecret(fmt.Sprint(values...))[:12] }
 
 // RunningJob is a job at work.
 type RunningJob struct {
@@ -91,6 +101,11 @@ type Record struct {
 	Placing   Placing // on the true leaderboard
 	HasUpload bool
 	Readable  bool // its upload is there, and its owner was told that staff may read it
+}
+
+// Condition differs whenever an action on the submission could have another effect than it seemed to.
+func (r Record) Condition() string {
+	return digest(r.State, r.Result.Verdict, r.Placing.Counts(), r.Placing.Reason)
 }
 
 // Dossier is a record with all that its job found and printed.
@@ -170,4 +185,12 @@ type AuditEntry struct {
 type StaffMember struct {
 	Name  string
 	Added time.Time
+}
+
+// Session is a browser that is signed in.
+type Session struct {
+	ID    string
+	Name  string // of the token that it signed in with
+	Since time.Time
+	Own   bool // it is the one that asks
 }

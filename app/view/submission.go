@@ -97,6 +97,8 @@ type Own struct {
 	Submissions []Submission // newest first
 	Rows        []Row        // theirs on the public leaderboard, best first
 	Ticket      *Ticket
+	// TicketRefused says why the browser's code is no longer a ticket, if it has such a code.
+	TicketRefused contest.Text
 }
 
 // Ticket is what a ticket's holder sees of it.
@@ -104,4 +106,5 @@ type Ticket struct {
 	Code      string
 	Pseudonym string
 	UsedToday int
+	Renews    time.Time // when the next day of its quota begins
 }

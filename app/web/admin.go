@@ -1,7 +1,7 @@
 package web
 
 import (
-	"net/url"
+	"cmp"
 	"strings"
 	"time"
 
@@ -17,7 +17,7 @@ import (
 
 func (s *server) mountAdmin(admin fiber.Router) {
 	admin.Get("/sign-in", s.signInPage)
-	admin.Post("/sign-in", s.signIn)
+	admin.Post("/sign-in", s.once(s.signIn))
 	admin.Post("/sign-out", s.staff(s.signOut))
 
 	admin.Get("/", s.staff(s.dashboard))
@@ -25,39 +25,54 @@ func (s *server) mountAdmin(admin fiber.Router) {
 	admin.Get("/submissions/:number", s.staff(s.dossier))
 	admin.Get("/workers", s.staff(s.workers))
 	admin.Get("/staff", s.staff(s.staffList))
-	admin.Post("/staff", s.staff(s.addStaff))
+	admin.Post("/staff", s.staffForm(s.addStaff))
 	admin.Get("/contests/:contest", s.staff(s.contestOverview))
 	admin.Get("/contests/:contest/results", s.staff(s.contestResults))
 	admin.Get("/contests/:contest/finale", s.staff(s.contestFinale))
 	admin.Get("/contests/:contest/rehearsal", s.staff(s.rehearsal))
 	admin.Get("/contests/:contest/tickets", s.staff(s.contestTickets))
-	admin.Post("/contests/:contest/tickets", s.staff(s.issueTickets))
+	admin.Post("/contests/:contest/tickets", s.staffForm(s.issueTickets))
 	admin.Get("/contests/:contest/data", s.staff(s.contestData))
 	admin.Post(api.ReceiptsPath, liftCSRF, s.staff(s.checkReceipts))
 	for _, download := range api.Downloads(s.arena) {
 		admin.Get(download.Path, s.staff(download.Send))
 	}
 	for _, action := range api.Actions() {
-		admin.Post(action.Path, s.staff(s.act(action)))
+		admin.Post(action.Path, s.staffForm(s.act(action)))
 	}
 }
-
-// doneCookie carries what an action did to the page that follows it.
-const doneCookie = "flavium-done"
 
 func (s *server) act(action api.Action) api.StaffHandler {
 	return func(c *fiber.Ctx, staff *arena.Staff) error {
 		var params api.Params
 		if err := c.BodyParser(&params); err != nil {
-			return contest.Invalid.RefuseInEnglish("bad_form", "A field that needs a whole number has something else. Go back and mend it.")
+			return contest.Invalid.RefuseInEnglish("bad_form", "Write a whole number, without a unit.")
 		}
 		done, err := action.Do(c, staff, params)
 		if err != nil {
 			return err
 		}
-		s.setCookie(c, doneCookie, url.QueryEscape(done.Message), time.Minute)
-		return c.Redirect(s.site.Path()+back(c), fiber.StatusSeeOther)
+		s.sayDone(c, done.Message)
+		return c.Redirect(s.site.Path()+staffPath(cmp.Or(field(c, "then"), field(c, "back"))), fiber.StatusSeeOther)
 	}
+}
+
+// staffForm handles a form of the staff's: once, and only if its object is still as the page showed it.
+func (s *server) staffForm(handler api.StaffHandler) fiber.Handler {
+	return s.staff(func(c *fiber.Ctx, staff *arena.Staff) error {
+		return s.once(func(c *fiber.Ctx) error {
+			s.staffForms.Add(1)
+			if seen := field(c, "seen"); seen != "" {
+				s.acting.Lock()
+				defer s.acting.Unlock()
+				if now, err := api.State(staff, c.Params("contest"), api.Number(c)); err != nil || now != seen {
+					return cmp.Or[error](err, contest.Conflict.RefuseInEnglish("changed",
+						"Nothing was done, because this has changed since the page showed it. Look at it as it is now, and decide again."))
+				}
+			}
+			return handler(c, staff)
+		})(c)
+	})
 }
 
 // staffPage is a live page for staff.
@@ -75,21 +90,16 @@ const staleAfter = 5 * time.Second
 // showStaffPage answers with the page or, at the same address, with its stream.
 func (s *server) showStaffPage(c *fiber.Ctx, staff *arena.Staff, page staffPage) error {
 	v := s.staffViewer(c, staff)
-	v.Here = c.Path()
-	if query := c.Request().URI().QueryString(); len(query) > 0 {
-		v.Here += "?" + string(query)
-	}
+	v.Here = here(c)
 	content, err := page.content()
 	if err != nil {
 		return err
 	}
 	if !strings.Contains(c.Get(fiber.HeaderAccept), "text/event-stream") {
-		done, _ := url.QueryUnescape(c.Cookies(doneCookie)) // we wrote it
-		if done != "" {
-			s.setCookie(c, doneCookie, "", 0)
-		}
-		return render(c, v, components.AdminPage(page.title, done, content))
+		v.Feedback = s.feedback(c)
+		return render(c, v, components.AdminPage(page.title, content))
 	}
+
 	topics := []live.Topic{arena.StaffTopic()}
 	if page.progress {
 		topics = append(topics, arena.ProgressTopic())
@@ -112,6 +122,7 @@ func (s *server) showStaffPage(c *fiber.Ctx, staff *arena.Staff, page staffPage)
 		if err != nil {
 			return nil, err
 		}
+		v.Once = s.staffForms.Load()
 		u := update{ctx: v.Context()}
 		u.replace("content", &sent, content)
 		return u.frame("")

@@ -36,6 +36,7 @@ func (s *server) contestOverview(c *fiber.Ctx, staff *arena.Staff) error {
 func (s *server) contestResults(c *fiber.Ctx, staff *arena.Staff) error {
 	page := pageNumber(c)
 	return s.showContestTab(c, staff, func(summary view.ContestSummary) (templ.Component, error) {
+		page := min(page, lastPageOf(summary.Ranked, listRows))
 		board, err := staff.Leaderboard(summary.ID, (page-1)*listRows, listRows)
 		rejudge, rejudgeErr := staff.RejudgeState(summary.ID)
 		return components.ContestResults(summary, rejudge, board, page, page*listRows < board.Total), errors.Join(err, rejudgeErr)

@@ -51,7 +51,8 @@ func (s *server) staffList(c *fiber.Ctx, staff *arena.Staff) error {
 	return s.showStaffPage(c, staff, staffPage{title: "Staff", content: func() (templ.Component, error) {
 		members, err := staff.Roster().List()
 		log, logErr := staff.AuditLog((page-1)*listRows, listRows+1)
-		return components.StaffList(members, log[:min(len(log), listRows)], page, len(log) > listRows), errors.Join(err, logErr)
+		sessions, sessionsErr := staff.Sessions()
+		return components.StaffList(members, sessions, log[:min(len(log), listRows)], page, len(log) > listRows), errors.Join(err, logErr, sessionsErr)
 	}})
 }
 

@@ -28,6 +28,13 @@ func (c *cache[Key, Stamp, Value]) slot(key Key) *slot[Stamp, Value] {
 	return c.slots[key]
 }
 
+// forget has the next to ask for a key start afresh.
+func (c *cache[Key, Stamp, Value]) forget(key Key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.slots, key)
+}
+
 // slot holds one value for as long as its stamp stays the same.
 type slot[Stamp comparable, Value any] struct {
 	mu    sync.Mutex

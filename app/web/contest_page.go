@@ -14,6 +14,8 @@ const lastPage = 100_000
 
 func pageNumber(c *fiber.Ctx) int { return min(max(c.QueryInt("page", 1), 1), lastPage) }
 
+func lastPageOf(rows, perPage int) int { return max((rows+perPage-1)/perPage, 1) }
+
 func (s *server) contestPage(c *fiber.Ctx) error { return s.showContest(c, c.Params("contest")) }
 
 func (s *server) showContest(c *fiber.Ctx, id string) error {
@@ -30,7 +32,8 @@ func (s *server) showContest(c *fiber.Ctx, id string) error {
 		return err
 	}
 	staff := parts.contest.Phase != contest.Open && s.signedIn(c) != nil
-	if owner == nil && !staff && c.Query("ticket") == "" {
+	v := key.viewer
+	if v.Feedback = s.feedback(c); owner == nil && !staff && c.Query("ticket") == "" && v.Feedback == nil {
 		html, err := parts.page()
 		if err != nil {
 			return err
@@ -47,9 +50,10 @@ func (s *server) showContest(c *fiber.Ctx, id string) error {
 		if err != nil {
 			return err
 		}
+		page.Allowance = personal.allowance.html
 		page.HasTicket, page.Yours, page.Pinned = personal.own.Ticket != nil, personal.yours.html, personal.pinned.html
 	}
-	return render(c, key.viewer, page.Show())
+	return render(c, v, page.Show())
 }
 
 func (s *server) contestEvents(c *fiber.Ctx) error {
@@ -82,6 +86,7 @@ func (s *server) contestEvents(c *fiber.Ctx) error {
 		if err != nil {
 			return nil, err
 		}
-		return personal.pinned.appendTo(personal.yours.appendTo(parts.frames(&sent), &sent.yours), &sent.pinned), nil
+		frames := personal.allowance.appendTo(parts.frames(&sent), &sent.allowance)
+		return personal.pinned.appendTo(personal.yours.appendTo(frames, &sent.yours), &sent.pinned), nil
 	}, arena.ContestTopic(key.contest))
 }

@@ -28,9 +28,10 @@ type contestKey struct {
 
 // contestParts are the public parts of a contest page at one moment.
 type contestParts struct {
-	key     contestKey
-	stamp   arena.Stamp
-	contest view.Contest
+	key       contestKey
+	stamp     arena.Stamp
+	contest   view.Contest
+	shownPage int // the last one, if the key names a page beyond it
 	// shape stands for what no stream updates. When it changes, open pages load again.
 	shape string
 
@@ -60,10 +61,14 @@ func (s *server) contestParts(slot *slot[arena.Stamp, contestParts], key contest
 			}
 			var board view.Leaderboard
 			board, err = s.arena.Leaderboard(key.contest, (key.page-1)*components.PageRows, components.PageRows)
+			p.shownPage = min(key.page, lastPageOf(board.Total, components.PageRows))
+			if p.shownPage < key.page {
+				board, err = s.arena.Leaderboard(key.contest, (p.shownPage-1)*components.PageRows, components.PageRows)
+			}
 			p.shape = shapeOf(p.contest)
 			p.announcements = part("announcements", components.Announcements(p.contest))
 			p.phase = part("phase", components.Phase(p.contest))
-			p.board = part("board", components.Board(p.contest, board, key.page))
+			p.board = part("board", components.Board(p.contest, board, p.shownPage))
 		}
 		p.stamp, p.queue = stamp, part("queue", components.QueueLength(s.arena.Queue(p.contest)))
 		p.queueAndBoard = sync.OnceValue(func() []byte { return p.board.appendTo(p.queue.appendTo(nil, new(digest)), new(digest)) })
@@ -92,12 +97,12 @@ func (p *contestParts) publicPage() components.ContestPage {
 		Stream: p.key.viewer.URL(components.ContestPath(p.key.contest, "events"),
 			"page", strconv.Itoa(p.key.page), "shape", p.shape, "board", strconv.FormatUint(uint64(p.board.digest), 36)),
 		Announcements: p.announcements.html, Phase: p.phase.html, Queue: p.queue.html, Board: p.board.html,
-		Yours: templ.NopComponent, Pinned: templ.NopComponent,
+		Allowance: templ.NopComponent, Yours: templ.NopComponent, Pinned: templ.NopComponent,
 	}
 }
 
 // sentParts is what one stream has been sent.
-type sentParts struct{ announcements, phase, queue, board, yours, pinned digest }
+type sentParts struct{ announcements, phase, queue, board, allowance, yours, pinned digest }
 
 func (p *contestParts) frames(sent *sentParts) []byte {
 	frames := p.phase.appendTo(p.announcements.appendTo(nil, &sent.announcements), &sent.phase)

@@ -1,7 +1,9 @@
 package web
 
 import (
-	"cmp"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
 	"slices"
@@ -13,87 +15,102 @@ import (
 	"github.com/google/uuid"
 
 	"flavium/app/contest"
-	"flavium/app/view"
 )
 
-// A browser remembers its submissions in one cookie for each contest. Entries
-// are parted by dots, and each is the base64 of the id's 16 bytes, the upload
-// time in 4, and the pseudonym.
-const (
-	// mostRemembered keeps the cookies of several contests within what proxies accept.
-	mostRemembered = 24
-	entryHead      = 16 + 4
-	longestName    = 48
-)
+// uploads is what a browser remembers of its submissions to one contest, in one
+// cookie. Their secret ids are derived from a key that only the browser keeps. So the
+// cookie does not grow, and the server stores nothing that links two submissions.
+//
+// The cookie's fields are parted by dots, and are in base64. One starts with a tilde
+// and has the key's 16 bytes and the count in 4. Each other lists a submission:
+// its id's 16 bytes, the upload time in 4, and the pseudonym.
+type uploads struct {
+	key    [16]byte // zero before the first upload
+	count  uint32   // how many ids have been taken
+	listed []listed // from before there was a key, newest first
+}
 
-type remembered struct {
+type listed struct {
 	id        uuid.UUID
 	uploaded  time.Time
 	pseudonym string
 }
 
-// decodeRemembered returns a cookie's sound entries, newest first.
-func decodeRemembered(cookie string, now time.Time) (entries []remembered) {
+const (
+	// mostDerived is how many of a browser's latest submissions to one contest it finds again.
+	mostDerived = 2000
+	// lookAhead finds those that the count has missed, because an answer was lost or two tabs uploaded at once.
+	lookAhead = 8
+
+	mostListed  = 24
+	fieldHead   = 16 + 4
+	longestName = 48
+)
+
+// decodeUploads ignores fields that are damaged or have expired.
+func decodeUploads(cookie string, now time.Time) (u uploads) {
 	for field := range strings.SplitSeq(cookie, ".") {
+		field, isKey := strings.CutPrefix(field, "~")
 		raw, err := base64.RawURLEncoding.DecodeString(field)
-		if err != nil || len(raw) <= entryHead || len(raw) > entryHead+longestName || !utf8.Valid(raw[entryHead:]) {
-			continue
-		}
-		entry := remembered{uuid.UUID(raw), time.Unix(int64(binary.BigEndian.Uint32(raw[16:])), 0), string(raw[entryHead:])}
-		known := slices.ContainsFunc(entries, func(e remembered) bool { return e.id == entry.id })
-		if !known && now.Sub(entry.uploaded) < contest.Retention && len(entries) < mostRemembered {
-			entries = append(entries, entry)
+		switch {
+		case err != nil || len(raw) < fieldHead:
+		case isKey:
+			u.key, u.count = [16]byte(raw), binary.BigEndian.Uint32(raw[16:])
+		case len(raw) > fieldHead && len(raw) <= fieldHead+longestName && utf8.Valid(raw[fieldHead:]):
+			entry := listed{uuid.UUID(raw), time.Unix(int64(binary.BigEndian.Uint32(raw[16:])), 0), string(raw[fieldHead:])}
+			known := slices.ContainsFunc(u.listed, func(l listed) bool { return l.id == entry.id })
+			if !known && now.Sub(entry.uploaded) < contest.Retention && len(u.listed) < mostListed {
+				u.listed = append(u.listed, entry)
+			}
 		}
 	}
-	return entries
+	return u
 }
 
-func encodeRemembered(entries []remembered) string {
-	fields := make([]string, len(entries))
-	for i, e := range entries {
-		raw := binary.BigEndian.AppendUint32(slices.Clone(e.id[:]), uint32(e.uploaded.Unix()))
-		fields[i] = base64.RawURLEncoding.EncodeToString(append(raw, e.pseudonym...))
+func (u uploads) encode() string {
+	field := func(head [16]byte, number uint32, rest string) string {
+		return base64.RawURLEncoding.EncodeToString(append(binary.BigEndian.AppendUint32(head[:], number), rest...))
+	}
+	fields := []string{"~" + field(u.key, u.count, "")}
+	for _, l := range u.listed {
+		fields = append(fields, field(l.id, uint32(l.uploaded.Unix()), l.pseudonym))
 	}
 	return strings.Join(fields, ".")
 }
 
-func secretsOf(entries []remembered) []string {
-	secrets := make([]string, len(entries))
-	for i, entry := range entries {
-		secrets[i] = entry.id.String()
+// secret derives the id of a submission. It looks like a random one, and says nothing about the key or any other.
+func (u uploads) secret(number uint32) string {
+	return uuid.NewHash(hmac.New(sha256.New, u.key[:]), uuid.Nil, binary.BigEndian.AppendUint32(nil, number), 4).String()
+}
+
+// take returns an id that has not been taken yet.
+func (u *uploads) take() string {
+	if u.key == [16]byte{} {
+		rand.Read(u.key[:])
+	}
+	u.count++
+	return u.secret(u.count - 1)
+}
+
+// secrets returns the ids that may be the browser's: the listed ones, and up to so many of the latest derived.
+func (u uploads) secrets(latest uint32) (secrets []string) {
+	for _, l := range u.listed {
+		secrets = append(secrets, l.id.String())
+	}
+	if u.key != [16]byte{} {
+		derived := min(u.count, latest)
+		for i := range derived + lookAhead {
+			secrets = append(secrets, u.secret(u.count-derived+i))
+		}
 	}
 	return secrets
 }
 
-// makeRoom drops the oldest entry that is not among the best few, nor the best with a rank.
-func makeRoom(entries []remembered, order contest.Order, own []view.Submission) []remembered {
-	const bestKept = 4
-	scored := slices.DeleteFunc(slices.Clone(own), func(s view.Submission) bool { return !s.Scored() })
-	slices.SortFunc(scored, func(a, b view.Submission) int {
-		return cmp.Or(order.Compare(a.Result.Standing, b.Result.Standing), a.Uploaded.Compare(b.Uploaded))
-	})
-	kept := scored[:min(len(scored), bestKept)]
-	if i := slices.IndexFunc(scored, func(s view.Submission) bool { return s.Placing.Rank > 0 }); i >= bestKept {
-		kept = append(kept, scored[i])
-	}
-	// One that has no result yet may turn out the best, so it goes only if nothing else can.
-	for _, spareUnfinished := range []bool{true, false} {
-		for i, entry := range slices.Backward(entries) {
-			isIt := func(s view.Submission) bool { return s.Secret == entry.id.String() }
-			unfinished := slices.ContainsFunc(own, func(s view.Submission) bool { return isIt(s) && s.Unfinished() })
-			if !slices.ContainsFunc(kept, isIt) && (!unfinished || !spareUnfinished) {
-				return slices.Delete(entries, i, i+1)
-			}
-		}
-	}
-	return entries
-}
+func uploadsCookie(contestID string) string { return "flavium_" + contestID }
+func ticketCookie(contestID string) string  { return "flavium-ticket_" + contestID }
 
-func submissionsCookie(contestID string) string { return "flavium_" + contestID }
-func ticketCookie(contestID string) string      { return "flavium-ticket_" + contestID }
-
-func (s *server) remembered(c *fiber.Ctx, contestID string) []remembered {
-	return decodeRemembered(c.Cookies(submissionsCookie(contestID)), s.arena.Now())
+func (s *server) uploads(c *fiber.Ctx, contestID string) uploads {
+	return decodeUploads(c.Cookies(uploadsCookie(contestID)), s.arena.Now())
 }
 
 // setCookie sets a cookie that no script and no other site's request gets. An empty value deletes it.

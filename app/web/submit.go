@@ -2,15 +2,18 @@ package web
 
 import (
 	"cmp"
-	"slices"
+	"errors"
 
 	"github.com/gofiber/fiber/v2"
-	"github.com/google/uuid"
 
+	"flavium/app/arena"
 	"flavium/app/contest"
 	"flavium/app/view"
 	"flavium/components"
 )
+
+// stillWaiting is how many of a browser's latest uploads the queue looks for, to let it take turns with others.
+const stillWaiting = 64
 
 // submit sends the student on to the private page of their new submission.
 func (s *server) submit(c *fiber.Ctx) error {
@@ -18,64 +21,59 @@ func (s *server) submit(c *fiber.Ctx) error {
 	if id == "" {
 		id = s.arena.Contests()[0].ID
 	}
-	target, err := s.arena.Contest(id)
-	if err != nil {
+	if _, err := s.arena.Contest(id); err != nil {
 		return err
 	}
 	upload, err := s.site.ReadUpload(c)
 	if err != nil {
 		return err
 	}
-	entries := s.remembered(c, id)
-	upload.Earlier, upload.Staff = secretsOf(entries), s.signedIn(c)
+	own := s.uploads(c, id)
+	upload.Earlier, upload.Staff = own.secrets(stillWaiting), s.signedIn(c)
 	upload.Ticket = cmp.Or(upload.Ticket, c.Cookies(ticketCookie(id)))
-	if entries, err = s.roomForOneMore(target, entries); err != nil {
-		return err
-	}
-	submission, err := s.arena.Submit(id, upload)
+
+	submission, err := s.submitAs(&own, id, upload)
 	if err != nil {
 		return err
 	}
-	entries = slices.Insert(entries, 0, remembered{uuid.MustParse(submission.Secret), submission.Uploaded, submission.Pseudonym})
-	s.setCookie(c, submissionsCookie(id), encodeRemembered(entries), contest.Retention)
+	s.owners.forget(ownerOf(c, id)) // in case the browser misses its new cookie
+	s.setCookie(c, uploadsCookie(id), own.encode(), contest.Retention)
 	return s.redirect(c, components.ContestPath(id, "results"), "id", submission.Secret)
 }
 
-func (s *server) roomForOneMore(c view.Contest, entries []remembered) ([]remembered, error) {
-	if len(entries) < mostRemembered {
-		return entries, nil
+// submitAs gives an upload the browser's next free id. Other tabs may have taken some since the cookie was set.
+func (s *server) submitAs(own *uploads, contestID string, upload arena.Upload) (submission view.Submission, err error) {
+	for range mostDerived {
+		upload.Secret = own.take()
+		if submission, err = s.arena.Submit(contestID, upload); !errors.Is(err, arena.ErrSecretTaken) {
+			break
+		}
 	}
-	watch, err := s.arena.WatchOwn(c.ID, secretsOf(entries), "")
-	if err != nil {
-		return nil, err
-	}
-	own, err := watch.Now()
-	return makeRoom(entries, c.Kit.Order, own.Submissions), err
+	return submission, err
 }
 
+// deleteSubmission takes one that is gone already for deleted, as it is after a double click.
 func (s *server) deleteSubmission(c *fiber.Ctx) error {
 	id, err := s.arena.Delete(c.Query("id"))
+	if refusal, refused := errors.AsType[*contest.Refusal](err); refused && refusal.Code == "unknown_submission" {
+		id, err = c.Params("contest"), nil
+	}
 	if err != nil {
 		return err
 	}
-	if entries := s.remembered(c, id); len(entries) > 0 {
-		entries = slices.DeleteFunc(entries, func(e remembered) bool { return e.id.String() == c.Query("id") })
-		s.setCookie(c, submissionsCookie(id), encodeRemembered(entries), contest.Retention)
-	}
+	s.sayDone(c, components.Deleted(s.viewer(c).Context()))
 	return s.redirect(c, components.ContestPath(id, ""))
 }
 
 func (s *server) withdraw(c *fiber.Ctx) error {
-	target, err := s.arena.Contest(c.Params("contest"))
-	if err != nil {
-		return err
-	}
-	owner, err := s.owner(c, target.ID)
+	id, withdrawn := c.Params("contest"), 0
+	owner, err := s.owner(c, id)
 	if err == nil && owner != nil {
-		err = owner.withdrawWeaker()
+		withdrawn, err = owner.withdrawWeaker()
 	}
 	if err != nil {
 		return err
 	}
-	return s.redirect(c, components.ContestPath(target.ID, ""))
+	s.sayDone(c, components.Withdrawn(s.viewer(c).Context(), withdrawn))
+	return s.redirect(c, components.ContestPath(id, ""))
 }

@@ -34,7 +34,7 @@ func (s *server) forgetTicket(c *fiber.Ctx) error {
 func (s *server) keepTicket(c *fiber.Ctx, typed string) error {
 	id, code := c.Params("contest"), contest.CleanTicketCode(typed)
 	if earlier := c.Cookies(ticketCookie(id)); earlier != "" && earlier != code {
-		s.setCookie(c, submissionsCookie(id), "", 0)
+		s.setCookie(c, uploadsCookie(id), "", 0)
 	}
 	s.setCookie(c, ticketCookie(id), code, contest.Retention)
 	return s.redirect(c, components.ContestPath(c.Params("contest"), ""))

@@ -6,10 +6,13 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/middleware/recover"
+	"github.com/valyala/fasthttp"
 
 	"flavium/app/api"
 	"flavium/app/arena"
@@ -30,9 +33,15 @@ type server struct {
 	contestPages cache[contestKey, arena.Stamp, contestParts]
 	projectors   projectors
 	owners       cache[ownerKey, *contest.Contest, owner]
+	answers      cache[string, struct{}, fasthttp.Response] // to forms
 	languages    cache[string, struct{}, components.Language]
 	teasers      cache[components.Viewer, string, fragment]
 	samples      cache[string, string, io.SectionReader]
+
+	// acting is held from comparing a staff form with what it saw until its action is done.
+	acting sync.Mutex
+	// staffForms counts the staff's forms that have been sent, so that those shown afterwards are new ones.
+	staffForms atomic.Uint64
 }
 
 // New returns the arena's whole HTTP side, ready to listen.
@@ -41,7 +50,7 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site, disk Disk) *fiber.App {
 		arena: a, hub: hub, site: site, disk: disk, rendering: make(chan struct{}, pagesAtOnce),
 		bodies: api.NewBudget(bodiesMemory), pages: api.NewBudget(pagesMemory), downloads: api.NewBudget(downloadsMemory),
 	}
-	s.owners.size = 2048 // a large course
+	s.owners.size, s.answers.size = 2048, 2048 // a large course
 	app := fiber.New(fiber.Config{
 		Immutable:                    true, // or a request's strings turn into the next one's
 		CaseSensitive:                true,
@@ -54,13 +63,14 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site, disk Disk) *fiber.App {
 	app.Use(recover.New(recover.Config{EnableStackTrace: true}), s.readBody, s.guard)
 
 	api.Mount(app, a, hub, site, s.downloads)
+	app.Use(s.ask)
 	s.mountAdmin(app.Group("/admin"))
 	app.Get("/assets/:name", serveAsset)
 	app.Get("/robots.txt", func(c *fiber.Ctx) error { return c.SendString("User-agent: *\nDisallow: /\n") })
 
 	app.Get("/", s.home)
 	app.Get("/events", s.teaserEvents)
-	app.Post("/submit", s.submit)
+	app.Post("/submit", s.once(s.submit))
 	app.Get("/results", s.resultPage)
 
 	app.Get("/:contest", s.contestPage)
@@ -70,10 +80,10 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site, disk Disk) *fiber.App {
 	app.Get("/:contest/privacy", s.privacyPage)
 	app.Get("/:contest/starter", s.starter)
 	app.Get("/:contest/samples.zip", s.sampleArchive)
-	app.Post("/:contest/submit", s.submit)
-	app.Post("/:contest/withdraw", s.withdraw)
+	app.Post("/:contest/submit", s.once(s.submit))
+	app.Post("/:contest/withdraw", s.once(s.withdraw))
 	app.Post("/:contest/ticket", s.useTicket)
-	app.Post("/:contest/ticket/new", s.takeTicket)
+	app.Post("/:contest/ticket/new", s.once(s.takeTicket))
 	app.Post("/:contest/ticket/forget", s.forgetTicket)
 	app.Get("/:contest/results", s.resultPage)
 	app.Get("/:contest/results/events", s.resultEvents)
@@ -89,7 +99,7 @@ func Heartbeat(now time.Time) []byte {
 	return live.Event{Name: "clock", Data: strconv.AppendInt(nil, now.UnixMilli(), 10)}.Frame()
 }
 
-// fail answers any error: in JSON to a program, and otherwise with a page.
+// fail answers any error: in JSON to a program, on its own page to a form, and otherwise with an error page.
 func (s *server) fail(c *fiber.Ctx, err error) error {
 	c.Response().ResetBody()
 	c.Response().Header.Del(fiber.HeaderContentDisposition)
@@ -99,8 +109,14 @@ func (s *server) fail(c *fiber.Ctx, err error) error {
 		return api.Fail(c, err)
 	}
 	status, refusal := api.Explain(c, err)
+	if c.Method() == fiber.MethodPost && refusal.Code != "not_found" {
+		if s.showMistake(c, status, refusal) == nil {
+			return nil
+		}
+		c.Response().ResetBody()
+	}
 	c.Status(status)
-	if strings.HasPrefix(c.Path(), "/admin") {
+	if isAdmin(c.Path()) {
 		return render(c, s.viewer(c), components.AdminRefusalPage(refusal.Message))
 	}
 	id, _, _ := strings.Cut(strings.TrimPrefix(c.Path(), "/"), "/")

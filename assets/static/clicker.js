@@ -1,4 +1,4 @@
-// Lets a presenter's clicker step through a reveal, on the pages that staff see.
+// Lets a presenter's clicker step through a reveal, in a browser that is signed in as staff.
 ;(() => {
   const moves = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
 
@@ -12,17 +12,31 @@
 
   // The server counts a press only if the reveal is still at the step that it was made at.
   // Quick presses wait for each other, and go by the last one until the page has caught up.
-  let presses = Promise.resolve(), reached, forget;
+  let presses = Promise.resolve(), reached, forget, fade;
+  const send = (clicker, by, step) => {
+    const body = new URLSearchParams({ csrf: clicker.dataset.csrf, step });
+    return fetch(clicker.dataset.path + (by > 0 ? "next" : "back"), { method: "POST", body, redirect: "manual" }).catch(() => null);
+  };
+  // The page may have been opened before this sign-in.
+  const currentToken = async () => {
+    const page = await fetch(location).then((answer) => answer.text(), () => "");
+    return new DOMParser().parseFromString(page, "text/html").getElementById("clicker")?.dataset.csrf;
+  };
   const press = async (clicker, by) => {
     clearTimeout(forget);
-    const { path, csrf } = clicker.dataset;
-    const step = reached ?? Number(shown());
-    const request = { method: "POST", body: new URLSearchParams({ csrf, step }), redirect: "manual" };
-    const answer = await fetch(path + (by > 0 ? "next" : "back"), request).catch(() => null);
+    const step = reached ?? Number(shown()), wasStaff = Boolean(clicker.dataset.csrf);
+    let answer = await send(clicker, by, step);
+    const token = answer?.status === 403 && (await currentToken());
+    if (token) {
+      clicker.dataset.csrf = token;
+      answer = await send(clicker, by, step);
+    }
     const taken = answer?.type === "opaqueredirect";
-    clicker.hidden = taken || answer?.status === 409;
+    clicker.hidden = taken || answer?.status === 409 || !wasStaff;
     reached = taken && shown() !== String(step + by) ? Math.max(step + by, 0) : undefined;
     forget = setTimeout(() => (reached = undefined), 1000);
+    clearTimeout(fade);
+    fade = setTimeout(() => (clicker.hidden = true), 5000);
   };
   document.addEventListener("htmx:after:swap", () => shown() === String(reached) && (reached = undefined));
 

@@ -1,4 +1,4 @@
-// What every page does: local times, countdowns, sliding rows and confirmations.
+// What every page does: local times, countdowns, and sliding rows.
 ;(() => {
   const all = (selector) => document.querySelectorAll(selector);
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -47,8 +47,4 @@
   });
 
   document.querySelector("[data-print]")?.addEventListener("click", () => print());
-  document.addEventListener("submit", (event) => {
-    const question = event.submitter?.dataset.confirm;
-    if (question && !confirm(question)) event.preventDefault();
-  });
 })();

@@ -86,12 +86,14 @@
     }
   };
 
-  let leader, act;
+  // Only a new result is hailed, and not a row that moves up because the leader has left.
+  let leader, entries, act;
   const changed = () => {
     const nowLeader = one("[data-leader]")?.dataset.leader, nowAct = one(".act");
-    if (nowLeader && leader !== undefined && nowLeader !== leader) hail();
+    if (nowLeader && leader !== undefined && nowLeader !== leader && !entries.includes(one(".standings .gold").dataset.entry)) hail();
     if (nowAct?.id !== act && !calm.matches) ({ race: replay, podium: celebrate })[nowAct?.id]?.(nowAct);
     [leader, act] = [nowLeader, nowAct?.id];
+    entries = [...document.querySelectorAll("[data-entry]")].map((row) => row.dataset.entry);
   };
   changed();
   document.addEventListener("htmx:after:swap", changed);

@@ -22,10 +22,6 @@
       check();
       form.requestSubmit();
     });
-    // A double click must not upload twice.
-    const button = form.querySelector("button");
-    form.addEventListener("submit", () => (button.disabled = true));
-    addEventListener("pageshow", () => (button.disabled = false));
   }
 
   // The leaderboard is the same for all viewers, so own rows are marked here.
@@ -36,9 +32,14 @@
     });
   }
 
+  // A stream knows only the cookies that it began with, so the other tabs begin theirs again after an upload.
+  const tabs = new BroadcastChannel("flavium");
+  if (byId("headline")) tabs.postMessage("uploaded");
+  if (byId("yours")) tabs.onmessage = () => byId("stream").dispatchEvent(new Event("reconnect"));
+
   if (byId("headline")) {
     afterSwaps(() => (document.title = byId("headline").textContent));
-    // A hidden tab gives up its stream, because a browser has only six for a site.
+    // A hidden tab has no stream.
     setInterval(async () => {
       const url = document.querySelector("[data-title-url]")?.dataset.titleUrl;
       if (!document.hidden || !url) return;

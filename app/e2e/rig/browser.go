@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"flavium/app/e2e/need"
@@ -61,7 +62,18 @@ type Window struct {
 // content security policy in it fails the test.
 func (b *Browser) Window(address string) *Window {
 	b.t.Helper()
-	ctx, closeWindow := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
+	return b.open(address, chromedp.WithNewBrowserContext())
+}
+
+// Tab opens a page beside this one, with the same cookies. Both count as visible.
+func (w *Window) Tab(address string) *Window {
+	w.t.Helper()
+	return (&Browser{t: w.t, ctx: w.Context}).open(address)
+}
+
+func (b *Browser) open(address string, options ...chromedp.ContextOption) *Window {
+	b.t.Helper()
+	ctx, closeWindow := chromedp.NewContext(b.ctx, options...)
 	Must(b.t, chromedp.Do(ctx))
 	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	Must(b.t, err)
@@ -93,6 +105,13 @@ func (w *Window) Do(actions ...chromedp.Action[chromedp.Void]) {
 	ctx, cancel := context.WithTimeout(w.Context, Patience)
 	defer cancel()
 	Must(w.t, chromedp.Do(ctx, actions...))
+}
+
+// BeforeEachPage has a script run first in every page that the window loads from now on.
+func (w *Window) BeforeEachPage(script string) {
+	w.t.Helper()
+	_, err := chromedp.Call(w.Context, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	Must(w.t, err)
 }
 
 // Go loads a page.
@@ -151,23 +170,34 @@ func (w *Window) Fill(selector, text string) {
 	Eval[string](w, fmt.Sprintf("document.querySelector(%s).value = %s", JS(selector), JS(text)))
 }
 
+// Button returns JavaScript that finds the button or link with a text.
+func Button(text string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll("button, a")].find((e) => e.textContent.trim() === %s)`, JS(text))
+}
+
 // Press waits for the button or link with a text, presses it, agrees to its
 // question if it has one, and waits for the page that follows.
 func (w *Window) Press(text string) {
 	w.t.Helper()
-	find := fmt.Sprintf(`[...document.querySelectorAll("button, a")].find((e) => e.textContent.trim() === %s)`, JS(text))
+	find := Button(text)
 	w.Await(find)
 	Eval[bool](w, "window.confirm = () => true, window.leaving = true, "+find+".click(), true")
 	w.Await("!window.leaving")
 }
 
-// Upload sends a file through a contest page's form, and waits for its result page.
-func (w *Window) Upload(source string) {
+// Choose puts a file into a contest page's form.
+func (w *Window) Choose(source string) {
 	w.t.Helper()
 	file := filepath.Join(w.t.TempDir(), "solution")
 	Must(w.t, os.WriteFile(file, []byte(source), 0o644))
 	w.Await(`document.querySelector("#upload")`)
 	w.Do(chromedp.SetUploadFiles(chromedp.CSS("#upload input[type=file]"), []string{file}))
+}
+
+// Upload sends a file through a contest page's form, and waits for its result page.
+func (w *Window) Upload(source string) {
+	w.t.Helper()
+	w.Choose(source)
 	Eval[bool](w, `document.querySelector("#upload button").click(), true`)
 	w.Await(`document.querySelector("#status")`)
 }
