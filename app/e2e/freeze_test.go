@@ -86,8 +86,8 @@ func publicRoutes(a *rig.Arena, s rig.Submission) (paths []string) {
 	return paths
 }
 
-// incidental matches what differs between any two arenas: dates, measurements, digests and drawings of them.
-var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ][\d:.]+Z?|[\d.–]+ (m?s|[KM]?i?B)\b|_(ms|bytes)":[\d.]+|(board|shape)=\w+|<svg class="qr".*?</svg>|<figure class="chart.*?</figure>`)
+// incidental matches what differs between any two arenas: dates, measurements, digests, nonces and drawings.
+var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ][\d:.]+Z?|[\d.–]+ (m?s|[KM]?i?B)\b|_(ms|bytes)":[\d.]+|(board|shape)=\w+|name="once" value="\w+"|<svg class="qr".*?</svg>|<figure class="chart.*?</figure>`)
 
 func anonymised(body, address, secret string, pseudonyms []string) string {
 	replacements := []string{strings.TrimPrefix(address, "http://"), "HOST", secret, "ID"}
