@@ -48,8 +48,13 @@ type Excerpt struct {
 	Open [2][]byte
 }
 
-// longestLine is how much of an unfinished line is held back.
-const longestLine = 16 << 10
+const (
+	// longestLine is how much of an unfinished line is held back.
+	longestLine = 16 << 10
+	// mostChunks bounds the start and the end of a stream too. Streams that take turns
+	// at every short line would otherwise take fifty times their bytes in memory.
+	mostChunks = 16 << 10
+)
 
 // Log keeps the start and the end of each stream of a job in bounded memory.
 // Offsets are only ever given to whole lines, so a reader that resumes from one
@@ -175,7 +180,7 @@ func (l *Log) flush() {
 // the tail, from which the oldest lines give way.
 func (l *Log) keep(stream Stream, data []byte) {
 	kept := &l.kept[stream]
-	if len(kept.tail) == 0 {
+	if len(kept.tail) == 0 && len(kept.head) < mostChunks {
 		fits := len(data)
 		if room := l.half - kept.headSize; fits > room {
 			fits = bytes.LastIndexByte(data[:room], '\n') + 1
@@ -189,10 +194,10 @@ func (l *Log) keep(stream Stream, data []byte) {
 	}
 	kept.tail = l.extend(kept.tail, stream, data)
 	kept.tailSize += len(data)
-	for excess := kept.tailSize + kept.headSize - 2*l.half; excess > 0; {
+	for excess := kept.tailSize + kept.headSize - 2*l.half; excess > 0 || len(kept.tail) > mostChunks; {
 		oldest := &kept.tail[0]
 		drop := len(oldest.Data)
-		if excess < drop {
+		if excess > 0 && excess < drop {
 			drop = cutAfter(oldest.Data, excess)
 		}
 		oldest.Offset, oldest.Data = oldest.Offset+int64(drop), oldest.Data[drop:]

@@ -105,3 +105,11 @@ func TestALineWithoutEndStaysWithinTheLimit(t *testing.T) {
 		t.Errorf("kept %d bytes", size)
 	}
 }
+
+func TestStreamsThatTakeTurnsKeepTheirStartAndEndInFewChunks(t *testing.T) {
+	chunks := longLog(100_000, 1).Read(0).Chunks
+	text := string(StreamText(chunks, Stdout))
+	if len(chunks) > 4*mostChunks || !strings.HasPrefix(text, "0€\n2€\n") || !strings.HasSuffix(text, "\n99998€\n") || strings.Count(text, "left out") != 1 {
+		t.Errorf("%d chunks hold %d bytes", len(chunks), len(text))
+	}
+}
