@@ -129,7 +129,7 @@ func unlessStopped(ctx context.Context, err error) error {
 }
 
 // softMemoryLimit makes the collector hurry, where it would let garbage double what a crowd holds.
-const softMemoryLimit = 384 << 20
+const softMemoryLimit = 320 << 20
 
 // runServer says where the arena is, and serves it until the context ends.
 func runServer(ctx context.Context, console Console, server *app.Server, box *sandbox.Sandbox) error {
