@@ -34,8 +34,8 @@ func joined(chunks ...[]Chunk) (text string) {
 func TestPartsAreShortAndMakeUpTheLog(t *testing.T) {
 	for _, turn := range []int{1, 70, 20_000} {
 		log := longLog(250_000, turn)
-		for part := range readerOf(log).From(0) {
-			if text := joined(part.Chunks); len(text)+len(part.Chunks)*chunkOverhead > PartSize+100 || !strings.HasSuffix(text, "\n") {
+		for part, err := range readerOf(log).From(0) {
+			if text := joined(part.Chunks); err != nil || len(text)+len(part.Chunks)*chunkOverhead > PartSize+100 || !strings.HasSuffix(text, "\n") {
 				t.Fatalf("turns of %d: a part has %d bytes in %d chunks", turn, len(text), len(part.Chunks))
 			}
 		}
@@ -60,7 +60,7 @@ func TestAWindowHasTheStartAndTheEndInWholeLines(t *testing.T) {
 		switch {
 		case err != nil || string(end.Open[Stdout]) != "unfinished":
 			t.Fatalf("%d lines, turns of %d: the unfinished line is %q (%v)", lines, turn, end.Open[Stdout], err)
-		case last == "" && first != whole, last != "" && !(strings.HasPrefix(whole, first) && strings.HasSuffix(whole, "\n"+last)):
+		case last == "" && first != whole, last != "" && (!strings.HasPrefix(whole, first) || !strings.HasSuffix(whole, "\n"+last)):
 			t.Fatalf("%d lines, turns of %d: got %d and %d bytes of %d", lines, turn, len(first), len(last), len(whole))
 		case len(first+last) > 3*PartSize+100 || len(start)+len(end.Chunks) > 5000:
 			t.Fatalf("%d lines, turns of %d: %d bytes in %d chunks", lines, turn, len(first+last), len(start)+len(end.Chunks))

@@ -79,7 +79,8 @@ func TestStaffAndStudentsCanStillActOnAFullDisk(t *testing.T) {
 	chatty := server.Judge("sat", "echo printed-canary;"+rig.Chatty)
 	server.Act("/queue/pause")
 	waiting := 0
-	for ; server.Upload(uploadCall, rig.Padded(contest.MiB)).Status == http.StatusCreated; waiting++ {
+	for server.Upload(uploadCall, rig.Padded(contest.MiB)).Status == http.StatusCreated {
+		waiting++
 	}
 	for _, restart := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
 		_ = server.End(restart) // SIGKILL is its error

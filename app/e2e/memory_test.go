@@ -99,7 +99,7 @@ func TestUnfinishedBodiesTakeNoMemoryAndHoldNobodyUp(t *testing.T) {
 // opened reports whether one of the first files without a name that the server has open holds a text.
 func opened(t *testing.T, server *rig.Process, text string) (holds bool) {
 	files := 0
-	for descriptor := 0; descriptor < 100; descriptor++ {
+	for descriptor := range 100 {
 		path := fmt.Sprintf("/proc/%d/fd/%d", server.Command.Process.Pid, descriptor)
 		if target, _ := os.Readlink(path); strings.Contains(target, ".scratch-") {
 			content, _ := os.ReadFile(path) // it may have been closed
