@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 
 	"flavium/app/contest"
@@ -35,12 +37,12 @@ func (q *Queue) logsToStore(claim *Claim) (logs budgeted, err error) {
 	}
 	claim.Progress.Log.Flush()
 	claim.Progress.StaffLog.Flush()
-	kept, cut := contest.Shorten(budget.Allowance(*q.logged.of(claim)), claim.Progress.Log.Read(0).Chunks, claim.Progress.StaffLog.Read(0).Chunks)
-	logs.Logs = store.Logs{Student: kept[0], Staff: kept[1], Shortened: cut}
-	for _, chunks := range kept {
-		for _, chunk := range chunks {
-			logs.size += contest.Bytes(len(chunk.Data))
-		}
+	// Each is cut by itself, or a student's log would tell how much was printed on hidden instances.
+	allowance := budget.Allowance(*q.logged.of(claim))
+	logs.Student, logs.Shortened = contest.Shorten(claim.Progress.Log.Read(0).Chunks, allowance)
+	logs.Staff, _ = contest.Shorten(claim.Progress.StaffLog.Read(0).Chunks, allowance)
+	for _, chunk := range slices.Concat(logs.Student, logs.Staff) {
+		logs.size += contest.Bytes(len(chunk.Data))
 	}
 	return logs, nil
 }

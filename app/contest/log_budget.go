@@ -13,7 +13,7 @@ type LogBudget struct {
 // Total returns how much logs may take: the limit, but no more than they leave free on the disk.
 func (b LogBudget) Total() Bytes { return min(b.Limit, max(b.Used+b.Free, 0)/2) }
 
-// Allowance returns how much of a job's logs may be stored, given how much its sender has stored before.
+// Allowance returns how much of each of a job's two logs may be stored, given how much its sender has stored before.
 //
 // It is a small share of what is left, so logs get shorter as the budget fills.
 // A sender's own logs count fourfold, which stops one at a quarter of what the

@@ -139,35 +139,24 @@ func FirstPart(chunks []Chunk, offset int64) (part []Chunk) {
 	return part
 }
 
-// Shorten cuts logs to a size in all, and reports whether they were larger. The longest
+// Shorten cuts a log to a size, and reports whether it was larger. The longest
 // streams give way first, and keep their start and their end.
-func Shorten(size Bytes, logs ...[]Chunk) (short [][]Chunk, cut bool) {
-	var sizes []Bytes
-	for _, chunks := range logs {
-		var ofStream [streams]Bytes
-		for _, chunk := range chunks {
-			ofStream[chunk.Stream] += Bytes(len(chunk.Data))
-		}
-		sizes = append(sizes, ofStream[:]...)
+func Shorten(chunks []Chunk, size Bytes) (short []Chunk, cut bool) {
+	var sizes [streams]int
+	for _, chunk := range chunks {
+		sizes[chunk.Stream] += len(chunk.Data)
 	}
-	longest := int(slices.Max(sizes))
-	tooLong := sort.Search(longest+1, func(limit int) bool {
-		var total Bytes
-		for _, stream := range sizes {
-			total += min(stream, Bytes(limit))
-		}
-		return total > size
-	})
-	if tooLong > longest {
-		return logs, false
+	longest := slices.Max(sizes[:])
+	limit := sort.Search(longest+1, func(limit int) bool {
+		return Bytes(min(sizes[Stdout], limit)+min(sizes[Stderr], limit)+min(sizes[Heading], limit)) > size
+	}) - 1
+	if limit == longest {
+		return chunks, false
 	}
-	short = make([][]Chunk, len(logs))
-	for i, chunks := range logs {
-		if limit := Bytes(tooLong - 1); limit >= 2 { // a start and an end
-			log := NewLog(limit, func() {})
-			log.Merge(Excerpt{Chunks: chunks})
-			short[i] = log.Read(0).Chunks
-		}
+	if limit < 2 { // no room for a start and an end
+		return nil, true
 	}
-	return short, true
+	log := NewLog(Bytes(limit), func() {})
+	log.Merge(Excerpt{Chunks: chunks})
+	return log.Read(0).Chunks, true
 }

@@ -70,19 +70,13 @@ func TestAWindowHasTheStartAndTheEndInWholeLines(t *testing.T) {
 
 func TestShorteningTakesFromTheLongestStream(t *testing.T) {
 	long := []Chunk{{Data: []byte(strings.Repeat("line\n", 1000) + "last\n")}, {Offset: 5005, Stream: Stderr, Data: []byte("an error\n")}}
-	staff := []Chunk{{Data: []byte("a note\n")}}
 	for _, test := range []struct {
-		size           Bytes
-		student, staff string
-		cut            bool
-	}{
-		{5021, joined(long), "a note\n", false},
-		{36, "line\nline\nline\nlast\nan error\n", "a note\n", true},
-		{0, "", "", true},
-	} {
-		short, cut := Shorten(test.size, long, staff)
-		if joined(short[0]) != test.student || joined(short[1]) != test.staff || cut != test.cut {
-			t.Errorf("to %d: got %.60q and %q, cut %v", test.size, joined(short[0]), joined(short[1]), cut)
+		size Bytes
+		want string
+		cut  bool
+	}{{5014, joined(long), false}, {29, "line\nline\nline\nlast\nan error\n", true}, {0, "", true}} {
+		if short, cut := Shorten(long, test.size); joined(short) != test.want || cut != test.cut {
+			t.Errorf("to %d: got %.60q, cut %v", test.size, joined(short), cut)
 		}
 	}
 }

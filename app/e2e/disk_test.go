@@ -188,3 +188,17 @@ func TestLogsNeverFillTheDisk(t *testing.T) {
 	a.FillDisk()
 	a.Get("/admin").Is(http.StatusOK, "of their budget")
 }
+
+func TestALogIsNotCutForWhatHiddenInstancesPrint(t *testing.T) {
+	t.Parallel()
+	folder := rig.NewFolder(t, rig.Instances("sat"))
+	folder.Write("instances/sample/a.in", "1500").Write("instances/sample/a.ans", "")
+	for i := range 10 {
+		folder.Write(fmt.Sprintf("instances/secret/%d.in", i), "10000").Write(fmt.Sprintf("instances/secret/%d.ans", i), "")
+	}
+	a := folder.Start(func(o *app.Options) { o.LogBudget = 64 * contest.KiB })
+	s := a.Judge("sat", "seq $(cat) >&2")
+	rig.Equal(t, "the sample's lines", strings.Count(s.Stderr, "\n"), 1500)
+	rig.Lacks(t, a.Get(s.Page()).Body, "was cut shorter")
+	a.Staff(http.MethodGet, a.StaffPath(s), "").Is(http.StatusOK, "output left out")
+}

@@ -15,7 +15,7 @@ import (
 // Logs holds what a job printed.
 type Logs struct {
 	Student, Staff []contest.Chunk
-	Shortened      bool // they were cut to fit the budget for logs
+	Shortened      bool // the student's was cut to fit the budget for logs
 }
 
 // AddLogs stores a job's logs, a part in each piece, and returns how much room they take.

@@ -29,7 +29,7 @@ CREATE TABLE logs (
     student   INTEGER NOT NULL, -- a blob
     staff     INTEGER NOT NULL, -- a blob
     size      INTEGER NOT NULL, -- of both
-    shortened INTEGER NOT NULL  -- they were cut to fit the budget for logs
+    shortened INTEGER NOT NULL  -- the student's was cut to fit the budget for logs
 ) STRICT;
 
 CREATE TABLE log_total (size INTEGER NOT NULL) STRICT;
