@@ -57,7 +57,7 @@ func (s *isolatedSite) mountOverlay(lower, scratch, target string) error {
 // tryOverlay tests that overlays work in full. In a user namespace before Linux
 // 6.6 they mount, but cannot replace a folder.
 func (s *isolatedSite) tryOverlay() error {
-	const dir = privateDir + "/trial" // an overlay refuses layers on an unbindable mount
+	const dir = privateDir + "/overlay-test" // an overlay refuses layers on an unbindable mount
 	if err := s.openWorkspace(openRequest{Dir: dir}); err != nil {
 		return err
 	}

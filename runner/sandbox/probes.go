@@ -21,10 +21,10 @@ import (
 // A probe tries to do what a step must not, and reports whether it was stopped.
 // Each is small and ends by itself, so it does no harm where nothing stops it.
 type probe struct {
-	name    string
-	attempt string // what it tries
-	rests   string // the finding whose remedy mends it
-	stopped func(context.Context, *Sandbox) (bool, error)
+	name     string
+	attempt  string // what it tries
+	mendedBy string // the finding whose remedy mends it
+	stopped  func(context.Context, *Sandbox) (bool, error)
 }
 
 func probes() []probe {
@@ -53,7 +53,7 @@ func (s *Sandbox) Probe(ctx context.Context) ([]Finding, error) {
 		finding := Finding{Name: p.name, Holds: stopped && err == nil, Detail: "a step cannot " + p.attempt}
 		if !finding.Holds {
 			finding.Detail = "a step may " + p.attempt + because(err)
-			if i := slices.IndexFunc(s.confinement.Findings, func(f Finding) bool { return f.Name == p.rests }); i >= 0 {
+			if i := slices.IndexFunc(s.confinement.Findings, func(f Finding) bool { return f.Name == p.mendedBy }); i >= 0 {
 				finding.Remedy = s.confinement.Findings[i].Remedy
 			}
 		}

@@ -63,7 +63,7 @@ func open(options Options, modes []mode) (*Sandbox, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("no step can run on this host: %w", err), s.Close())
 	}
-	s.confinement = judge(s.setup, seen, obstacles)
+	s.confinement = confinementOf(s.setup, seen, obstacles)
 	s.confinement.Findings = append(s.confinement.Findings, rlimitsFinding(s.helper.LowRlimits))
 	return s, nil
 }

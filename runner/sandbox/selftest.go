@@ -66,7 +66,7 @@ const (
 	rlimitsName    = "resource limits"
 )
 
-func judge(config setup, seen selfView, obstacles obstacles) Confinement {
+func confinementOf(config setup, seen selfView, obstacles obstacles) Confinement {
 	isolation := Finding{Name: isolationName, Detail: "steps have their own files, processes and disk space, and no network"}
 	isolation.Holds = config.Mode.Namespaces && seen.shows("pid 2") && seen.shows("hidden 1")
 	if !isolation.Holds {
