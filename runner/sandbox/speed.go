@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"runtime"
 	"slices"
 	"time"
 )
@@ -14,7 +15,7 @@ const sampleInterval = 10 * time.Millisecond
 
 func timeReference() time.Duration {
 	start := time.Now()
-	referenceWork()
+	runtime.KeepAlive(referenceWork())
 	return time.Since(start)
 }
 

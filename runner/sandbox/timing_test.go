@@ -182,6 +182,21 @@ func statusLine(pid, name string) string {
 	return line
 }
 
+func TestThePumpSamplesTheSpeedOfASilentStep(t *testing.T) {
+	p, err := newPump(priority{})
+	silent, pipesErr := newPipes()
+	if err = cmp.Or(err, pipesErr); err != nil {
+		t.Fatal(err)
+	}
+	defer p.thread.end()
+	defer silent.close()
+	eventually(t, "there is a sample", func() bool {
+		output := p.start(silent.from, nil, 0, true)
+		time.Sleep(2 * sampleInterval) // the step
+		return output.finish() == nil && output.speed.mean() > 0
+	})
+}
+
 func TestOnlyATimedStepGetsPriority(t *testing.T) {
 	s := reserving(t)
 	if s.setup.Mode.UserNamespace {
