@@ -177,9 +177,9 @@ func ContestResults(c view.ContestSummary, rejudge view.Rejudge, board view.Lead
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var7 string
-						templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(contest.FormatTime(row.Time))
+						templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(resultTime(ctx, row.Time))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_results.templ`, Line: 54, Col: 56}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_results.templ`, Line: 54, Col: 53}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 						if templ_7745c5c3_Err != nil {
@@ -459,7 +459,7 @@ func resultSummary(ctx context.Context, r contest.Result) string {
 	if r.Verdict != contest.Scored {
 		return verdictName(ctx, r.Verdict)
 	}
-	return contest.FormatScore(r.Score) + " in " + contest.FormatTime(r.Time)
+	return scoreInTime(ctx, r.Standing)
 }
 
 var _ = templruntime.GeneratedTemplate

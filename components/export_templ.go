@@ -429,7 +429,7 @@ func Archive(archive view.Archive, now time.Time) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(board.Rows) > 0 {
-			templ_7745c5c3_Err = boardTable(c.Columns, board.Rows, false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = boardTable(c.Contest, board.Rows, false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

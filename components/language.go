@@ -69,3 +69,19 @@ func timeText(ctx context.Context, d time.Duration) string {
 
 // say gives a Text in the viewer's language.
 func say(ctx context.Context, text contest.Text) string { return t(ctx, text.Format, text.Args()...) }
+
+// resultTime is empty for an answer, which has no time.
+func resultTime(ctx context.Context, d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return timeText(ctx, d)
+}
+
+// scoreInTime gives a score with its time, if it has one.
+func scoreInTime(ctx context.Context, s contest.Standing) string {
+	if s.Time == 0 {
+		return scoreText(ctx, s.Score)
+	}
+	return t(ctx, "%s in %s", scoreText(ctx, s.Score), timeText(ctx, s.Time))
+}

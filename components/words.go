@@ -37,7 +37,7 @@ func verdictName(ctx context.Context, verdict contest.Verdict) string {
 
 func stepName(ctx context.Context, step contest.Step) string {
 	switch {
-	case step.Kind == contest.ResetStep:
+	case step.Kind == contest.ResetStep || step.Kind == contest.SetupStep:
 		return t(ctx, "Preparing")
 	case step.Run > 1:
 		return t(ctx, "Re-measuring: run %d of %d", step.Run, step.Runs)
@@ -53,7 +53,7 @@ func stepName(ctx context.Context, step contest.Step) string {
 // stepPercent says how far a job is through its current run. Reset counts as one instance.
 func stepPercent(step contest.Step) string {
 	done := 0
-	if step.Kind != contest.ResetStep {
+	if step.Kind != contest.ResetStep && step.Kind != contest.SetupStep {
 		done = max(step.Instance, 1)
 	}
 	return strconv.Itoa(100 * done / (max(step.Instances, 1) + 1))

@@ -649,7 +649,7 @@ func ticketCard(c view.Contest, own view.Own) templ.Component {
 // ownName tells submissions apart. With a ticket they all have one pseudonym.
 func ownName(ctx context.Context, own view.Own, s view.Submission) string {
 	if own.Ticket != nil && s.Scored() {
-		return t(ctx, "%s in %s", scoreText(ctx, s.Result.Score), timeText(ctx, s.Result.Time))
+		return scoreInTime(ctx, s.Result.Standing)
 	}
 	return s.Pseudonym
 }

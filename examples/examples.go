@@ -1,11 +1,13 @@
-// Package examples holds the contests that come with Flavium, and the template
-// for a new one. They are embedded, so they work without the source tree.
+// Package examples holds the contests that come with Flavium, and the templates
+// for new ones. They are embedded, so they work without the source tree.
 package examples
 
 import (
 	"embed"
 	"fmt"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -45,7 +47,7 @@ func All() []Example {
 func (e Example) Missing() string {
 	var names, packages []string
 	for _, t := range e.tools {
-		if foundByJobs(t.name) == "" {
+		if !foundByJobs(t.name) {
 			names = append(names, path.Base(t.name))
 			packages = append(packages, t.debian)
 		}
@@ -77,4 +79,16 @@ func (e Example) Solutions() []Solution {
 		solutions[i] = Solution{Name: f.name, Source: f.content}
 	}
 	return solutions
+}
+
+// foundByJobs reports whether a job without mounts has a program, or a file with an absolute path.
+func foundByJobs(name string) bool {
+	folders := []string{"/usr/local/bin", "/usr/bin", "/bin"}
+	if filepath.IsAbs(name) {
+		folders = []string{"/"}
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		target, err := filepath.EvalSymlinks(filepath.Join(folder, name))
+		return err == nil && (strings.HasPrefix(target, "/usr/") || strings.HasPrefix(target, "/bin/"))
+	})
 }

@@ -1,12 +1,10 @@
 package examples
 
 import (
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -104,7 +102,7 @@ func loadExample(t *testing.T, id string) (stage, []Solution) {
 func TestTour(t *testing.T) {
 	s, solutions := loadExample(t, "tour")
 	s.fails(solutions[0].Source, contest.NoScore, "Town 0 is visited twice")
-	previous, _ := s.evaluate(s.Starter, contest.Scored)
+	previous, _ := s.evaluate(s.Starters[0].Content, contest.Scored)
 	for _, solution := range solutions[1:] {
 		result, _ := s.evaluate(solution.Source, contest.Scored)
 		if result.Accepted != 4 || result.Score >= previous.Score {
@@ -124,30 +122,19 @@ func TestKuromasu(t *testing.T) {
 	}
 	s.Kit.Instances = s.Kit.Instances[:1]
 	s.fails(solutions[0].Source, contest.NoScore, "column 7 is outside the grid")
-	s.fails(s.Starter, contest.NoScore, "Rule 2")
+	s.fails(s.Starters[0].Content, contest.NoScore, "Rule 2")
 }
 
 func TestDivisor(t *testing.T) {
 	s, solutions := loadExample(t, "divisor")
 	s.scores(solutions[len(solutions)-1].Source, 100)
-	s.scores(s.Starter, 8)
+	s.scores(s.Starters[0].Content, 8)
 	for _, worthless := range []string{
 		string(solutions[0].Source),
 		`echo "success 100 %" >&2`,
 		`echo "$1"`, "echo 1", "echo 0", "echo -2", "echo score=100", "echo 18446744073709551618",
 	} {
 		s.scores([]byte(worthless), 0)
-	}
-}
-
-func TestTemplateWorksInEachLanguage(t *testing.T) {
-	for _, language := range slices.Sorted(maps.Keys(languages())) {
-		t.Run(language, func(t *testing.T) {
-			s := load(t, initialised(t, language))
-			s.baselinesScoreAsExpected()
-			s.Kit.Instances = s.Kit.Instances[:1]
-			s.fails(s.Starter, contest.NoScore, "There is a pair")
-		})
 	}
 }
 

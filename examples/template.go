@@ -6,97 +6,109 @@ import (
 	"embed"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"text/template"
+	"time"
+
+	"flavium/runner/languages"
 )
 
-// templates holds the new contest: shared/ as it is written out, with each
-// NAME.tmpl filled in, and in sources/ a starter file and a baseline for each language.
+// templates has a folder for each kind of new contest, which is written out with each NAME.tmpl
+// filled in. Beside them, sources has a starter and a baseline of the exact kind in each language.
 //
 //go:embed template
 var templates embed.FS
 
-// TemplateID is the id of the contest that [WriteTemplate] writes.
-const TemplateID = "pairs"
+// Kind is a kind of new contest.
+type Kind string
 
-// language is what differs between the new contests.
-type language struct {
-	Title, Upload string
-	Reset, Run    string // shell commands
-	compiler      tool
-	probe         probe
+// The kinds.
+const (
+	Exact   Kind = "exact"   // a program is right or wrong on each instance
+	Predict Kind = "predict" // a file of predictions is scored by its error
+)
+
+// Template is a new contest. A NAME.tmpl can refer to all of it.
+type Template struct {
+	ID        string
+	Baseline  string // the file of the first
+	Languages []TemplateLanguage
+	NextYear  string
 }
 
-// Extension is that of the language's source files, with its dot.
-func (l language) Extension() string { return path.Ext(l.Upload) }
-
-func languages() map[string]language {
-	return map[string]language{
-		"c": {
-			Title: "C", Upload: "solution.c",
-			Reset: "gcc -O2 -Wall -o solution solution.c -lm", Run: "./solution",
-			compiler: tool{"gcc", "gcc"}, probe: gccProbe(),
-		},
-		"cpp": {
-			Title: "C++", Upload: "solution.cpp",
-			Reset: "g++ -O2 -Wall -o solution solution.cpp", Run: "./solution",
-			compiler: tool{"g++", "g++"}, probe: gccProbe(),
-		},
-		"java": {
-			Title: "Java", Upload: "Main.java",
-			Reset:    "javac -J-Xmx512m -J-XX:+UseSerialGC -encoding UTF-8 Main.java",
-			Run:      "java -Xmx768m -Xss64m -XX:+UseSerialGC Main # keep -Xmx below limits.memory",
-			compiler: tool{"javac", "default-jdk-headless"}, probe: javaProbe(),
-		},
-		"python": {
-			Title: "Python", Upload: "solution.py",
-			Reset: "python3 -m py_compile solution.py", Run: "python3 solution.py",
-			compiler: tool{"python3", "python3"}, probe: pythonProbe(),
-		},
-	}
+// TemplateLanguage is a language of a new contest, with its files.
+type TemplateLanguage struct {
+	languages.Language
+	StarterFile, BaselineFile string
 }
 
-// WriteTemplate writes a small working contest into dir, set up for the toolchain
-// that the caller's PATH holds for the language, and returns the baseline's file.
-// It writes nothing if that toolchain is missing or one of the files exists.
-func WriteTemplate(ctx context.Context, dir, languageName string) (baseline string, err error) {
-	lang, ok := languages()[languageName]
-	if !ok {
-		return "", fmt.Errorf("there is no template for %q; choose java, c, cpp or python", languageName)
-	}
-	tools, err := findToolchain(ctx, lang)
+// WriteTemplate writes a small working contest into dir. Without languages, an exact one is in C.
+// It writes nothing if a toolchain is missing or one of the files exists.
+func WriteTemplate(ctx context.Context, dir string, kind Kind, languageNames []string) (Template, error) {
+	files, err := readTree(templates, path.Join("template", string(kind)))
 	if err != nil {
-		return "", err
+		return Template{}, err
 	}
-	files, err := readTree(templates, "template/shared")
-	if err != nil {
-		return "", err
-	}
-	for i, f := range files {
-		if files[i], err = fillIn(f, settings{lang, tools, TemplateID}); err != nil {
-			return "", err
+	t := Template{NextYear: time.Now().UTC().AddDate(1, 0, 0).Format(time.DateOnly) + "T00:00:00Z"}
+	switch {
+	case kind == Predict && len(languageNames) > 0:
+		return t, fmt.Errorf("a %s contest runs no program; leave out --language", kind)
+	case kind == Predict:
+		t.ID, t.Baseline = "rent", "solutions/mean.csv"
+		_, err = installed(ctx, "python") // for its checker
+	default:
+		if len(languageNames) == 0 {
+			languageNames = []string{"c"}
+		}
+		var sources []file
+		if sources, err = t.addLanguages(ctx, languageNames); err == nil {
+			t.ID, t.Baseline, files = "pairs", t.Languages[0].BaselineFile, append(files, sources...)
 		}
 	}
-	baseline = "solutions/Baseline" + lang.Extension()
-	for source, name := range map[string]string{"Starter": "starter/" + lang.Upload, "Baseline": baseline} {
-		content, err := templates.ReadFile("template/sources/" + source + lang.Extension())
+	for i := 0; i < len(files) && err == nil; i++ {
+		files[i], err = t.fillIn(files[i])
+	}
+	if err != nil {
+		return t, err
+	}
+	return t, writeTree(dir, files)
+}
+
+func installed(ctx context.Context, name string) (languages.Language, error) {
+	language, known := languages.Named(name)
+	if !known {
+		return language, fmt.Errorf("%q is no built-in language; choose from %s", name, strings.Join(languages.Names(), ", "))
+	}
+	_, err := language.Find(ctx)
+	return language, err
+}
+
+// addLanguages returns their starters and baselines.
+func (t *Template) addLanguages(ctx context.Context, names []string) (files []file, _ error) {
+	for _, name := range names {
+		language, err := installed(ctx, name)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		files = append(files, file{name, content})
+		if slices.ContainsFunc(t.Languages, func(l TemplateLanguage) bool { return l.Name == language.Name }) {
+			continue
+		}
+		added := TemplateLanguage{language, "starter/" + language.UploadFilename, "solutions/Baseline" + language.Extensions[0]}
+		t.Languages = append(t.Languages, added)
+		for source, target := range map[string]string{"starter": added.StarterFile, "baseline": added.BaselineFile} {
+			content, err := templates.ReadFile(path.Join("template/sources", language.Name, source))
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file{target, content})
+		}
 	}
-	return baseline, writeTree(dir, files)
-}
-
-// settings is what a NAME.tmpl can refer to.
-type settings struct {
-	language
-	toolchain
-	ID string
+	return files, nil
 }
 
 // fillIn turns NAME.tmpl into NAME, and returns other files as they are.
-func fillIn(f file, s settings) (file, error) {
+func (t *Template) fillIn(f file) (file, error) {
 	name, isTemplate := strings.CutSuffix(f.name, ".tmpl")
 	if !isTemplate {
 		return f, nil
@@ -106,6 +118,6 @@ func fillIn(f file, s settings) (file, error) {
 		return file{}, err
 	}
 	var content bytes.Buffer
-	err = parsed.Execute(&content, s)
+	err = parsed.Execute(&content, t)
 	return file{name, content.Bytes()}, err
 }

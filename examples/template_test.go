@@ -3,19 +3,20 @@ package examples
 import (
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
 	"flavium/app/e2e/need"
+	"flavium/runner/languages"
 )
 
 // initialised returns a folder that holds a new contest, if its compiler is installed.
 func initialised(t *testing.T, language string) string {
 	t.Helper()
-	need.Program(t, languages()[language].compiler.name)
+	builtin, _ := languages.Named(language)
+	need.Program(t, builtin.Program)
 	dir := t.TempDir()
-	if _, err := WriteTemplate(t.Context(), dir, language); err != nil {
+	if _, err := WriteTemplate(t.Context(), dir, Exact, []string{language}); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -48,75 +49,44 @@ func TestTemplateChecker(t *testing.T) {
 	rejectsGarbage(t, checker, items, "1 4", "4 ")
 }
 
-// install makes a stand-in for a compiler in prefix/bin, and a PATH that holds
-// only a shim for it. The shim prints reply, with PREFIX filled in.
-func install(t *testing.T, prefix, name, reply string) {
-	t.Helper()
-	shims := t.TempDir()
-	shim := "#!/bin/sh\necho '" + strings.ReplaceAll(reply, "PREFIX", prefix) + "'\n"
-	for dir, f := range map[string]file{shims: {name, []byte(shim)}, prefix: {"bin/" + name, []byte("#!/bin/sh\n")}} {
-		if err := writeTree(dir, []file{f}); err != nil {
-			t.Fatal(err)
-		}
+func TestNothingIsWrittenWithoutTheToolchain(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	dir := filepath.Join(t.TempDir(), "new")
+	if _, err := WriteTemplate(t.Context(), dir, Exact, []string{"java"}); err == nil || !strings.Contains(err.Error(), "sudo apt install default-jdk-headless") {
+		t.Errorf("got %v", err)
 	}
-	t.Setenv("PATH", shims)
+	if _, err := os.Stat(dir); err == nil {
+		t.Error("the folder was made all the same")
+	}
 }
 
-func TestToolchainOutsideTheSystem(t *testing.T) {
-	for _, tt := range []struct {
-		rule, language, prefix, reply string
-		mount, libraries              string // relative to the home directory
-	}{
-		{"pyenv", "python", ".pyenv/versions/3.13.1", "prefix PREFIX", ".pyenv/versions/3.13.1", ""},
-		{"SDKMAN", "java", ".sdkman/java/21", "Property settings:\n    java.home = PREFIX\n    x = y", ".sdkman/java/21", ""},
-		{"Java 8", "java", "jdk 8", "    java.home = PREFIX/jre", "jdk 8", ""},
-		{"a gcc of one's own", "cpp", "gcc", "PREFIX/bin/../lib/gcc/x86_64-linux-gnu/15/libgcc.a", "gcc", "gcc/lib64"},
-		{"the rest of ~/.local stays private", "python", ".local", "prefix PREFIX", ".local/bin", ""},
-		{"so does the rest of a home", "python", ".", "prefix PREFIX", "bin", ""},
+func TestPredictionsAreReadAsSpreadsheetsSaveThem(t *testing.T) {
+	python := need.Program(t, "python3")
+	checker := filepath.Join(t.TempDir(), "check")
+	source, err := templates.ReadFile("template/predict/checker/check.py")
+	if err == nil {
+		err = os.WriteFile(checker, append([]byte("#!/usr/bin/env "+python+"\n"), source...), 0o755)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	const ids, truth, exact = "1 2 3", "id,rent\n1,1234.5\n3,20\n", "is 0.0000, on 2 of your 3"
+	for upload, want := range map[string]string{
+		"id,rent\n1,1234.5\n2,7\n3,20\n":                                   exact,
+		"sep=;\nFlats\n\nRent ; area; ID\n20;1;3\n1234,5;1;1\n;;\n7;1;2":   exact,
+		",\"id\",\"rent\"\n0,1.0,\"1.2345e3\"\n1,2.0,7\n2,3.0,20\n9,9,x\n": exact,
+		"id,rent\n1,1237.5\n2,7\n3,16\n":                                   "is 3.5355",
+		"id,rent\n1,1234,5\n2,7\n3,20\n":                                   "Line 2 has more cells",
+		"id;rent\n1;1.234\n2;7\n3;20\n":                                    "decimals or thousands",
+		"id;rent\n1;1.234\n2;7,5\n3;20\n":                                  "both points and commas",
+		"id,rent\n1,nan\n2,7\n3,20\n":                                      "Line 2 has 'nan'",
+		"id,rent\n1,1\n1,2\n":                                              "Line 3 repeats",
+		"id,rent\n1,1234.5\n3,20\n":                                        "1 of 3 predictions are missing",
+		"1,1234.5\n2,7\n3,20\n":                                            "no header",
 	} {
-		t.Run(tt.rule, func(t *testing.T) {
-			home, err := filepath.EvalSymlinks(t.TempDir())
-			if err != nil {
-				t.Fatal(err)
-			}
-			t.Setenv("HOME", home)
-			lang := languages()[tt.language]
-			install(t, filepath.Join(home, tt.prefix), lang.compiler.name, tt.reply)
-
-			want := toolchain{
-				Mounts: []string{filepath.Join(home, tt.mount)},
-				Env:    map[string]string{"PATH": filepath.Join(home, tt.prefix, "bin") + ":" + jobPath},
-			}
-			if tt.libraries != "" {
-				want.Env["LD_LIBRARY_PATH"] = filepath.Join(home, tt.libraries)
-			}
-			if got, err := findToolchain(t.Context(), lang); err != nil || !reflect.DeepEqual(got, want) {
-				t.Errorf("got %+v, %v\nwant %+v", got, err, want)
-			}
-		})
-	}
-}
-
-func TestSystemToolchainNeedsNoSettings(t *testing.T) {
-	t.Setenv("PATH", jobPath)
-	need.Program(t, "gcc")
-	if got, err := findToolchain(t.Context(), languages()["c"]); err != nil || got.Mounts != nil || got.Env != nil {
-		t.Errorf("got %+v, %v", got, err)
-	}
-}
-
-func TestUnusableToolchainIsNamed(t *testing.T) {
-	install(t, t.TempDir(), "python3", "pyenv: version 3.99 is not installed")
-	for language, want := range map[string]string{
-		"java":   "needs javac, which is not on your PATH; install it (sudo apt install default-jdk-headless)",
-		"python": "version 3.99 is not installed",
-	} {
-		dir := filepath.Join(t.TempDir(), "new")
-		if _, err := WriteTemplate(t.Context(), dir, language); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", language, err, want)
-		}
-		if _, err := os.Stat(dir); err == nil {
-			t.Errorf("%s: the folder was made all the same", language)
+		got := runChecker(t, checker, ids, truth, upload)
+		if !strings.Contains(got.message, want) || (got.exit == accepted) != strings.HasPrefix(want, "is ") {
+			t.Errorf("%q: got %+v, want %q", upload, got, want)
 		}
 	}
 }

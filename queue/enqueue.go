@@ -68,7 +68,7 @@ func (q *Queue) Enqueue(arrival Arrival) (store.Submission, error) {
 // first served, and whoever uploads many lets the others in between.
 func (q *Queue) takeTurn(arrival Arrival) (*Job, error) {
 	s := arrival.Submission
-	job := &Job{Contest: s.Contest, Role: s.Role, Purpose: contest.Judge, UploadedAt: s.UploadedAt, Secret: *s.Secret}
+	job := &Job{Contest: s.Contest, Language: s.Language, Role: s.Role, Purpose: contest.Judge, UploadedAt: s.UploadedAt, Secret: *s.Secret}
 	if s.TicketID != nil {
 		job.TicketID = *s.TicketID
 	}

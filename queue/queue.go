@@ -68,6 +68,7 @@ type Job struct {
 	SubmissionID int64
 	Contest      string
 	Pseudonym    string
+	Language     string
 	Role         contest.Role
 	Purpose      contest.Purpose
 	Round        int
@@ -134,7 +135,7 @@ const unfinished = "state IN ('waiting', 'running')"
 // waitingJobs reads the waiting jobs that a query, which may be empty, selects as j.
 func waitingJobs(query *gorm.DB) (jobs []*Job, err error) {
 	err = query.Table("jobs j").Joins("JOIN submissions s ON s.id = j.submission_id").
-		Select(`j.id, j.submission_id, j.purpose, j.round, j.lane, j.turn, s.contest, s.pseudonym,
+		Select(`j.id, j.submission_id, j.purpose, j.round, j.lane, j.turn, s.contest, s.pseudonym, s.language,
 			s.role, s.uploaded_at, ifnull(s.secret, '') AS secret, ifnull(s.ticket_id, 0) AS ticket_id`).
 		Where(unfinished + " AND state = 'waiting'").Scan(&jobs).Error
 	return jobs, err

@@ -34,7 +34,7 @@ const (
 
 // check is the judge that asks the contest's checker.
 func (e *evaluation) check(ctx context.Context, c testCase, stdout *os.File) (judgement, error) {
-	step := e.step(e.kit.CheckScript, e.kit.Limits.CheckTime)
+	step := e.step(e.checkScripts, e.kit.CheckScript, e.kit.Limits.CheckTime, e.checkLimits())
 	step.ShowFolder = true
 	step.Work = sandbox.Empty
 	step.Args = []sandbox.Arg{sandbox.HostFile(e.path(c.Input)), sandbox.HostFile(e.path(c.Answer)), sandbox.WorkDir("/")}

@@ -63,7 +63,7 @@ func TestScoreCountsWhereTheLogHasAGap(t *testing.T) {
 func TestUploadAndOutputKeepTheirBytes(t *testing.T) {
 	const source = "class Gr\xfc\xdfe {}\r\n\xff\x00"
 	s := classic(t).reset(`cat "$1/upload.sh"`)
-	s.script(s.kit.RunScript, `printf '\342\202'; printf '\254 \033[31m\r score: 1'`)
+	s.script(s.kit.Languages[0].RunScript, `printf '\342\202'; printf '\254 \033[31m\r score: 1'`)
 	equal(t, "stdout", s.upload(source).scores(1).stream(contest.Stdout), source+"€ \x1b[31m\r score: 1")
 }
 
@@ -86,7 +86,7 @@ func TestScriptThatCannotStartIsASystemError(t *testing.T) {
 		}
 		e := s.upload("echo score: 1").is(contest.SystemError, "Staff")
 		contains(t, e.Cause, filepath.Dir(script)+"Script")
-		equal(t, script+" fails before the upload", e.BeforeUpload, script == s.kit.ResetScript)
+		equal(t, script+" fails before the upload", e.BeforeUpload, script == s.kit.Languages[0].ResetScript)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 func inC(t *testing.T, flags string) *stage {
 	need.Program(t, "gcc")
 	s := echo(t, "secret").reset("exec gcc -x c -o program upload.sh " + flags)
-	s.script(s.kit.RunScript, "exec ./program")
+	s.script(s.kit.Languages[0].RunScript, "exec ./program")
 	return s
 }
 
@@ -36,7 +36,7 @@ func TestCrashIsExplainedOnAHiddenInstance(t *testing.T) {
 			}
 			s := inC(t, test.flags)
 			for _, script := range []string{"exec ./program", "./program; exit $?"} {
-				s.script(s.kit.RunScript, script)
+				s.script(s.kit.Languages[0].RunScript, script)
 				instance := s.upload(test.source).is(contest.NoScore, test.advice).Instances[0].ForStudent()
 				equal(t, "verdict", instance.Verdict, contest.RunFailed)
 				contains(t, instance.Message.String(), test.advice)

@@ -93,7 +93,7 @@ func TestDaemonThatHoldsStdoutEndsWithTheRun(t *testing.T) {
 func TestNextJobGetsACleanDirectory(t *testing.T) {
 	canary := filepath.Join(t.TempDir(), "canary")
 	s := classic(t).reset("ls -A; . ./upload.sh")
-	s.script(s.kit.RunScript, "echo score: 1")
+	s.script(s.kit.Languages[0].RunScript, "echo score: 1")
 	s.upload("mkdir d; touch d/x; chmod 000 d; rm upload.sh; ln -s " + canary + " upload.sh")
 	equal(t, "the next job's files", s.upload("true").scores(1).stream(contest.Stdout), "upload.sh\nscore: 1\n")
 	if _, err := os.Lstat(canary); err == nil {
@@ -128,7 +128,7 @@ func TestRunSeesItsScriptAndInputButNoNameOrNeighbour(t *testing.T) {
 	needConfinement(t)
 	s := echo(t, "sample-name")
 	s.file("run/neighbour", "")
-	s.script(s.kit.RunScript, `ls "$(dirname "$0")" >&2; readlink /proc/self/fd/0 >&2; env >&2; cat`)
+	s.script(s.kit.Languages[0].RunScript, `ls "$(dirname "$0")" >&2; readlink /proc/self/fd/0 >&2; env >&2; cat`)
 	seen := s.upload("").scores(1).stream(contest.Stderr)
 	contains(t, seen, "run.sh")
 	lacks(t, seen, "neighbour", "sample-name", s.kit.Dir)
@@ -165,7 +165,7 @@ func TestResetThatExhaustsItsLimitsGetsAVerdict(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			s := classic(t).reset(". ./upload.sh")
-			s.script(s.kit.RunScript, "echo score: 1")
+			s.script(s.kit.Languages[0].RunScript, "echo score: 1")
 			s.kit.Limits.Memory, s.kit.Limits.Processes = 32*contest.MiB, 16
 			s.upload(test.script).is(test.want, "The preparation", "than the limit")
 			s.upload("true").scores(1)
@@ -187,7 +187,7 @@ func TestSandboxThatDiesDuringResetCannotPauseTheContest(t *testing.T) {
 	if err != nil || result.Verdict != contest.SystemError || result.BeforeUpload {
 		t.Errorf("got %+v, %v", result, err)
 	}
-	s.kit.ResetScript = "missing"
+	s.kit.Languages[0].ResetScript = "missing"
 	equal(t, "a missing script is before the upload", s.upload("true").is(contest.SystemError).BeforeUpload, true)
 }
 

@@ -1,7 +1,8 @@
 //go:build linux
 
 // Package runner evaluates one job: reset, then run and check for each instance,
-// and all runs again while the job contends for the top. A run that the host disturbs
+// and all runs again while the job contends for the top. An answer is only checked.
+// Before a machine's first job come the setups of its language and the checker. A run that the host disturbs
 // is replaced by another.
 //
 // Every step runs in the sandbox. What the student's program does wrong becomes
@@ -16,17 +17,21 @@ import (
 	"syscall"
 
 	"flavium/app/contest"
+	"flavium/runner/languages"
 	"flavium/runner/sandbox"
 )
 
 // Runner evaluates jobs in a sandbox. Times compare only if it is given one job at a time.
 type Runner struct {
-	sandbox  *sandbox.Sandbox
-	patterns patterns
+	sandbox    *sandbox.Sandbox
+	patterns   patterns
+	toolchains toolchains
 }
 
 // New returns a runner. Closing the sandbox remains the caller's task.
-func New(box *sandbox.Sandbox) *Runner { return &Runner{sandbox: box} }
+func New(box *sandbox.Sandbox) *Runner {
+	return &Runner{sandbox: box, toolchains: toolchains{found: map[string]languages.Toolchain{}}}
+}
 
 // Evaluate takes a job through the pipeline and reports to progress on the way.
 // It returns an error only if ctx ended, which kills the current step at once.
@@ -61,6 +66,9 @@ type evaluation struct {
 	progress *contest.Progress
 	log      *contest.Log // for the output of reset and of public test cases
 
+	language                      contest.Language
+	languageScripts, checkScripts scripts
+
 	workspace   *sandbox.Workspace
 	judge       judge
 	uploadSeen  bool // a step has been given the upload, which may therefore be the cause of an error
@@ -70,28 +78,28 @@ type evaluation struct {
 }
 
 func (e *evaluation) evaluate(ctx context.Context, r *Runner) (contest.Result, error) {
-	var err error
+	err := e.setUp(ctx, r)
+	if err != nil || e.job.SetupOnly {
+		return contest.Result{}, err
+	}
 	if e.judge, err = e.newJudge(&r.patterns); err != nil {
 		return contest.Result{}, err
 	}
-	e.workspace, err = r.sandbox.NewWorkspace(ctx, sandbox.WorkspaceSpec{
-		Disk:     int64(e.kit.Limits.Disk),
-		Seed:     e.path(e.kit.WorkFolder),
-		FileName: e.kit.UploadFilename,
-		FileData: e.job.Upload,
-	})
-	if err != nil {
+	if e.workspace, err = e.openWorkspace(ctx, r.sandbox); err != nil {
 		e.uploadSeen = errors.Is(err, syscall.ENOSPC) // it may be the upload that did not fit
 		return contest.Result{}, err
 	}
 	defer e.closeWorkspace()
+	if e.kit.Submission == contest.AnswerSubmission {
+		return e.judgeAnswer(ctx)
+	}
 
 	exit, err := e.reset(ctx)
 	if err != nil {
 		return contest.Result{}, err
 	}
 	if failed(exit) {
-		verdict, message := resetFailure(exit, e.kit.Limits)
+		verdict, message := resetFailure(exit, e.resetLimits())
 		return contest.Result{Verdict: verdict, Message: message}, nil
 	}
 	first, err := e.firstPass(ctx)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"flavium/app/contest"
@@ -14,12 +15,15 @@ import (
 )
 
 // step returns what all steps have in common.
-func (e *evaluation) step(script string, limit time.Duration) sandbox.Step {
-	limits := e.kit.Limits
+func (e *evaluation) step(from scripts, script string, limit time.Duration, limits contest.Limits) sandbox.Step {
+	path := e.path(script)
+	if from.copy != "" {
+		path = filepath.Join(from.copy, filepath.Base(script))
+	}
 	return sandbox.Step{
-		Script: e.path(script),
-		Mounts: e.kit.Mounts,
-		Env:    e.kit.Env,
+		Script: path,
+		Mounts: from.mounts,
+		Env:    from.env,
 		Limits: sandbox.Limits{
 			Time:      limit,
 			Memory:    int64(limits.Memory),
@@ -32,7 +36,7 @@ func (e *evaluation) step(script string, limit time.Duration) sandbox.Step {
 
 // reset lets the reset script prepare the work directory.
 func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
-	step := e.step(e.kit.ResetScript, e.kit.Limits.ResetTime)
+	step := e.step(e.languageScripts, e.language.ResetScript, e.kit.Limits.ResetTime, e.resetLimits())
 	step.ShowFolder = true
 	step.Work = sandbox.Keep
 	step.Args = []sandbox.Arg{sandbox.WorkDir("")}
@@ -52,6 +56,7 @@ func (e *evaluation) reset(ctx context.Context) (sandbox.Exit, error) {
 // run starts the run script on an instance, from the work directory as reset left it.
 func (e *evaluation) run(ctx context.Context, step sandbox.Step, instance contest.Instance) (sandbox.Exit, error) {
 	step.Timed = true
+	step.ShowFolder = e.language.Name != ""
 	step.Work = sandbox.Discard
 	step.Args = []sandbox.Arg{sandbox.WorkDir("")}
 	if instance.Input != "" {
@@ -62,9 +67,10 @@ func (e *evaluation) run(ctx context.Context, step sandbox.Step, instance contes
 		defer input.Close()
 		step.Stdin = input
 	}
+	withOutOfMemory := watchForOutOfMemory(&step, e.language.OutOfMemory)
 	exit, err := e.workspace.Run(ctx, step)
 	if err != nil {
 		return exit, fmt.Errorf("runScript: %w", err)
 	}
-	return exit, nil
+	return withOutOfMemory(exit), nil
 }

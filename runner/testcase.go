@@ -119,7 +119,7 @@ func (e *evaluation) runOnce(ctx context.Context, c testCase, stdout, stderr io.
 		return o, err
 	}
 	defer output.Close()
-	step := e.step(e.kit.RunScript, limit)
+	step := e.step(e.languageScripts, e.language.RunScript, limit, e.kit.Limits)
 	step.StdoutSpool, step.Stdout, step.Stderr = output, stdout, stderr
 	e.progress.Begin(c.step)
 	exit, err := e.run(ctx, step, c.Instance)

@@ -143,7 +143,7 @@ func wireLogs(student, staff []contest.Chunk) logs {
 }
 
 func (s *server) trueLeaderboard(c *fiber.Ctx, staff *arena.Staff) error {
-	return s.sendLeaderboard(c, staff.Leaderboard)
+	return s.sendLeaderboard(c, staff.LeaderboardIn)
 }
 
 func (s *server) rejudge(c *fiber.Ctx, staff *arena.Staff) error {

@@ -10,18 +10,29 @@ import (
 )
 
 type contestInfo struct {
-	ID             string             `json:"id"`
-	Title          string             `json:"title"`
-	Phase          contest.Phase      `json:"phase"`
-	Frozen         bool               `json:"frozen"`
-	Opens          *time.Time         `json:"opens"`
-	Freezes        *time.Time         `json:"freezes"`
-	Closes         *time.Time         `json:"closes"`
-	UploadFilename string             `json:"upload_filename"`
-	UploadLimit    contest.Bytes      `json:"upload_limit_bytes"`
-	Tickets        contest.TicketMode `json:"tickets"`
-	Waiting        int                `json:"waiting"`
-	Announcements  []announcement     `json:"announcements"`
+	ID             string                 `json:"id"`
+	Title          string                 `json:"title"`
+	Phase          contest.Phase          `json:"phase"`
+	Frozen         bool                   `json:"frozen"`
+	Opens          *time.Time             `json:"opens"`
+	Freezes        *time.Time             `json:"freezes"`
+	Closes         *time.Time             `json:"closes"`
+	UploadFilename string                 `json:"upload_filename"`
+	Submission     contest.SubmissionKind `json:"submission"`
+	Requires       []string               `json:"requires"`
+	Languages      []language             `json:"languages"`
+	UploadLimit    contest.Bytes          `json:"upload_limit_bytes"`
+	Tickets        contest.TicketMode     `json:"tickets"`
+	Waiting        int                    `json:"waiting"`
+	Announcements  []announcement         `json:"announcements"`
+}
+
+type language struct {
+	Name       string   `json:"name"`
+	Title      string   `json:"title"`
+	Extensions []string `json:"extensions"`
+	Version    *string  `json:"version"`
+	Commands   []string `json:"commands"`
 }
 
 type announcement struct {
@@ -35,7 +46,11 @@ func (s *server) wireContest(c view.Contest) contestInfo {
 	return contestInfo{
 		ID: c.ID, Title: c.Title, Phase: c.Phase, Frozen: c.Frozen,
 		Opens: date(c.Dates.Opens), Freezes: date(c.Dates.Freezes), Closes: date(c.Dates.Closes),
-		UploadFilename: c.Kit.UploadFilename, UploadLimit: c.Kit.Limits.Upload, Tickets: c.Tickets,
+		Submission: c.Kit.Submission, Requires: append([]string{}, c.Kit.Requires...),
+		Languages: each(c.Kit.NamedLanguages(), func(l contest.Language) language {
+			return language{Name: l.Name, Title: l.Title, Extensions: l.Extensions, Version: when(l.Version != "", l.Version), Commands: append([]string{}, l.Commands...)}
+		}),
+		UploadFilename: c.Kit.FileName(c.Kit.Languages[0].Name), UploadLimit: c.Kit.Limits.Upload, Tickets: c.Tickets,
 		Waiting: s.arena.Queue(c).Waiting,
 		Announcements: each(c.Announcements, func(a view.Announcement) announcement {
 			return announcement{ID: a.ID, Text: a.Text, PostedAt: a.Posted}
@@ -61,6 +76,7 @@ type leaderboard struct {
 type entry struct {
 	Rank      *int            `json:"rank"`
 	Pseudonym string          `json:"pseudonym"`
+	Language  *string         `json:"language"`
 	Score     *float64        `json:"score"`
 	TimeMS    *float64        `json:"time_ms"`
 	FastestMS *float64        `json:"fastest_ms"`
@@ -72,9 +88,9 @@ type entry struct {
 	Final *contest.Verdict `json:"final"`
 }
 
-func (s *server) leaderboard(c *fiber.Ctx) error { return s.sendLeaderboard(c, s.arena.Leaderboard) }
+func (s *server) leaderboard(c *fiber.Ctx) error { return s.sendLeaderboard(c, s.arena.LeaderboardIn) }
 
-func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID string, offset, limit int) (view.Leaderboard, error)) error {
+func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID, language string, offset, limit int) (view.Leaderboard, error)) error {
 	offset, limit, err := readRange(c)
 	if err != nil {
 		return err
@@ -83,7 +99,7 @@ func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID string, offse
 	if err != nil {
 		return err
 	}
-	board, err := read(described.ID, offset, limit)
+	board, err := read(described.ID, c.Query("language"), offset, limit)
 	if err != nil {
 		return err
 	}
@@ -93,11 +109,13 @@ func (s *server) sendLeaderboard(c *fiber.Ctx, read func(contestID string, offse
 		if row.Rank == 0 {
 			list = &answer.Baselines
 		}
-		ms := func(d time.Duration) *float64 { return when(!row.Failed(), contest.Milliseconds(d)) }
+		ms := func(d time.Duration) *float64 {
+			return when(!row.Failed() && described.Kit.Timed(), contest.Milliseconds(d))
+		}
 		wired := entry{
 			Rank: when(row.Rank > 0, row.Rank), Pseudonym: row.Pseudonym, Score: when(!row.Failed(), row.Score), TimeMS: ms(row.Time),
 			FastestMS: ms(row.Spread.Fastest), SlowestMS: ms(row.Spread.Slowest),
-			Runs: row.Spread.Runs, TooClose: row.TooClose, Metrics: described.Published(row.Metrics),
+			Language: when(row.Language != "", row.Language), Runs: row.Spread.Runs, TooClose: row.TooClose, Metrics: described.Published(row.Metrics),
 		}
 		if row.Final != nil {
 			wired.Final = &row.Final.Verdict

@@ -37,7 +37,7 @@ func wireFinal(e *contest.Entry) *finalResult {
 	if e == nil || e.Final == nil {
 		return nil
 	}
-	return &finalResult{Verdict: e.Final.Verdict, Score: when(!e.Failed(), e.Score), TimeMS: when(!e.Failed(), contest.Milliseconds(e.Time))}
+	return &finalResult{Verdict: e.Final.Verdict, Score: when(!e.Failed(), e.Score), TimeMS: when(e.Time > 0, contest.Milliseconds(e.Time))}
 }
 
 type finalState struct {

@@ -33,6 +33,9 @@ components:
               opens: &maybeDate {type: [string, "null"], format: date-time}
               freezes: *maybeDate
               closes: *maybeDate
+              submission: {enum: [file, project, answer]}
+              requires: &strings {type: array, items: *string}
+              languages: {type: array, items: {properties: {name: *string, title: *string, extensions: *strings, version: &maybeString {type: [string, "null"]}, commands: *strings}}}
               upload_filename: *string
               upload_limit_bytes: *integer
               tickets: {enum: [none, self-service, issued]}
@@ -43,15 +46,16 @@ components:
         id: {type: string, format: uuid}
         contest: *string
         pseudonym: *string
+        language: *maybeString
         url: {type: string, description: The secret link}
         uploaded_at: *date
         state: {enum: [waiting, running, finished, cancelled]}
         position: {type: [integer, "null"], description: 1 is next}
         wait_ms: &maybeInteger {type: [integer, "null"]}
         paused: *boolean
-        step: {type: [object, "null"], properties: {kind: {enum: [reset, run, check]}, instance: *maybeInteger, instances: *maybeInteger, run: *integer}}
+        step: {type: [object, "null"], properties: {kind: {enum: [setup, reset, run, check]}, instance: *maybeInteger, instances: *maybeInteger, run: *integer}}
         verdict: &verdict {enum: [scored, reset-failed, run-failed, no-score, time-limit, memory-limit, output-limit, system-error, null]}
-        message: &maybeString {type: [string, "null"]}
+        message: *maybeString
         score: &maybeNumber {type: [number, "null"]}
         time_ms: *maybeNumber
         cpu_ms: *maybeNumber
@@ -71,7 +75,7 @@ components:
               name: {type: [string, "null"], description: "Of a sample only, like the message"}
               sample: *boolean
               verdict: {enum: [accepted, rejected, run-failed, time-limit, memory-limit, output-limit]}
-              time_ms: {type: number}
+              time_ms: *maybeNumber
               message: *maybeString
     Leaderboard:
       properties:
@@ -82,6 +86,7 @@ components:
             properties:
               rank: *maybeInteger
               pseudonym: *string
+              language: *maybeString
               score: *maybeNumber
               time_ms: *maybeNumber
               fastest_ms: *maybeNumber
@@ -94,7 +99,7 @@ components:
         pending: {type: integer, description: Uploads since the freeze}
         withheld: {type: integer, description: First places that a reveal has not come to}
     Ticket: {properties: {ticket: *string, pseudonym: *string}}
-    Tickets: {properties: {tickets: &strings {type: array, items: *string}, pseudonyms: *strings}}
+    Tickets: {properties: {tickets: *strings, pseudonyms: *strings}}
     Token: {properties: {token: *string}}
   parameters:
     contest: {name: contest, in: path, required: true, schema: *string}
@@ -102,6 +107,7 @@ components:
     name: {name: name, in: path, required: true, schema: *string}
     number: {name: number, in: path, required: true, schema: *integer}
     limit: {name: limit, in: query, schema: {type: integer, default: 100, maximum: 1000}}
+    language: {name: language, in: query, description: Only the rows in this language, schema: *string}
     offset: {name: offset, in: query, schema: *integer}
     inContest: {name: contest, in: query, schema: *string}
     pseudonym: {name: pseudonym, in: query, description: Any part of it, schema: *string}
@@ -129,14 +135,14 @@ paths:
     get:
       summary: Read the public leaderboard
       security: []
-      parameters: [{$ref: '#/components/parameters/contest'}, {$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/offset'}]
+      parameters: [{$ref: '#/components/parameters/contest'}, {$ref: '#/components/parameters/language'}, {$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/offset'}]
       responses: {'200': {description: A stretch of it, content: {application/json: {schema: {$ref: '#/components/schemas/Leaderboard'}}}}, default: *refusal}
   /contests/{contest}/submissions:
     post:
       summary: Upload a file. With a staff token it is taken outside the contest's time too, unranked.
       security: []
       parameters: [{$ref: '#/components/parameters/contest'}]
-      requestBody: {required: true, content: {multipart/form-data: {schema: {required: [file], properties: {file: {type: string, format: binary}, ticket: *string}}}}}
+      requestBody: {required: true, content: {multipart/form-data: {schema: {required: [file], properties: {file: {type: string, format: binary, description: A project may be several}, language: *string, ticket: *string}}}}}
       responses: {'201': {description: It is stored, content: {application/json: {schema: {$ref: '#/components/schemas/Submission'}}}}, default: *refusal}
   /contests/{contest}/tickets:
     post:
@@ -279,7 +285,7 @@ paths:
   /admin/contests/{contest}/leaderboard:
     get:
       summary: Read the true leaderboard
-      parameters: [{$ref: '#/components/parameters/contest'}, {$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/offset'}]
+      parameters: [{$ref: '#/components/parameters/contest'}, {$ref: '#/components/parameters/language'}, {$ref: '#/components/parameters/limit'}, {$ref: '#/components/parameters/offset'}]
       responses: {'200': {description: A stretch of it, content: {application/json: {schema: {$ref: '#/components/schemas/Leaderboard'}}}}, default: *refusal}
   /admin/contests/{contest}/pause:
     post:

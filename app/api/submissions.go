@@ -14,6 +14,7 @@ type submission struct {
 	ID         string        `json:"id"`
 	Contest    string        `json:"contest"`
 	Pseudonym  string        `json:"pseudonym"`
+	Language   *string       `json:"language"`
 	URL        string        `json:"url"`
 	UploadedAt time.Time     `json:"uploaded_at"`
 	State      contest.State `json:"state"`
@@ -53,16 +54,17 @@ type instance struct {
 	Name    *string         `json:"name"`
 	Sample  bool            `json:"sample"`
 	Verdict contest.Verdict `json:"verdict"`
-	TimeMS  float64         `json:"time_ms"`
+	TimeMS  *float64        `json:"time_ms"`
 	Message *string         `json:"message"`
 }
 
 func wireResult(r contest.Result) result {
 	scored := r.Verdict == contest.Scored
+	timed := scored && r.Time > 0 // an answer has no time
 	return result{
 		Verdict: when(r.Verdict != "", r.Verdict), Message: when(!r.Message.IsZero(), r.Message.String()),
-		Score: when(scored, r.Score), TimeMS: when(scored, contest.Milliseconds(r.Time)),
-		CPUMS: when(scored, contest.Milliseconds(r.CPU)), Memory: when(r.Memory > 0, r.Memory), Runs: when(scored, r.Spread.Runs),
+		Score: when(scored, r.Score), TimeMS: when(timed, contest.Milliseconds(r.Time)),
+		CPUMS: when(timed, contest.Milliseconds(r.CPU)), Memory: when(r.Memory > 0, r.Memory), Runs: when(scored, r.Spread.Runs),
 		Disturbed: r.Disturbed,
 	}
 }
@@ -70,7 +72,7 @@ func wireResult(r contest.Result) result {
 func wireInstance(i contest.InstanceResult) instance {
 	return instance{
 		Name: when(i.Name != "", i.Name), Sample: i.Sample, Verdict: i.Verdict,
-		TimeMS: contest.Milliseconds(i.Time), Message: when(!i.Message.IsZero(), i.Message.String()),
+		TimeMS: when(i.Timed(), contest.Milliseconds(i.Time)), Message: when(!i.Message.IsZero(), i.Message.String()),
 	}
 }
 
@@ -87,6 +89,7 @@ func wireSubmissionAt(address string, v view.Submission) submission {
 	return submission{
 		ID: v.Secret, Contest: v.Contest, Pseudonym: v.Pseudonym, UploadedAt: v.Uploaded, State: v.State,
 		URL:      address + "/" + v.Contest + "/results?id=" + v.Secret,
+		Language: when(v.Language != "", v.Language),
 		Position: when(v.Position > 0, v.Position), WaitMS: when(v.Wait > 0, v.Wait.Milliseconds()), Paused: v.Paused,
 		Step: when(v.State == contest.Running, wireStep(v.Step)), result: wireResult(v.Result),
 		Rank: when(v.Placing.Rank > 0, v.Placing.Rank), RankOf: when(v.Placing.Rank > 0, v.Placing.Of),

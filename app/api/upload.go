@@ -3,16 +3,19 @@ package api
 import (
 	"bytes"
 	"io"
+	"mime"
 	"mime/multipart"
+	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
 	"flavium/app/arena"
 	"flavium/app/contest"
+	"flavium/app/source"
 )
 
-// ReadUpload reads a multipart form with one file under any field name, and
-// perhaps a ticket. The file's name is dropped. The content takes the body's
+// ReadUpload reads a multipart form with files under any field name, and
+// perhaps a ticket and a language. The contents take the body's
 // place in memory, so the body cannot be read again.
 func (s Site) ReadUpload(c *fiber.Ctx) (arena.Upload, error) {
 	upload := arena.Upload{Address: s.Network(c)}
@@ -24,7 +27,7 @@ func (s Site) ReadUpload(c *fiber.Ctx) (arena.Upload, error) {
 	body := c.Request().Body()
 	form := multipart.NewReader(bytes.NewReader(body), boundary)
 	contents := bytes.NewBuffer(body[:0]) // it writes behind what the form has read
-	files, buffer := 0, make([]byte, 4<<10)
+	buffer := make([]byte, 4<<10)
 	for {
 		part, err := form.NextRawPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut short
@@ -39,17 +42,21 @@ func (s Site) ReadUpload(c *fiber.Ctx) (arena.Upload, error) {
 		case err != nil:
 			return upload, contest.Invalid.Refuse("broken_upload", "The upload arrived damaged or incomplete. Try again.")
 		case part.FileName() != "" || part.FormName() == "file" && len(content) > 0:
-			upload.Content, files = content, files+1
+			upload.Files = append(upload.Files, source.File{Name: sentPath(part), Content: slices.Clip(content)})
+		case part.FormName() == "language":
+			upload.Language = string(content)
 		case part.FormName() == "ticket":
 			upload.Ticket = string(content)
 		}
 	}
-	switch files {
-	case 0:
+	if len(upload.Files) == 0 {
 		return upload, noFile
-	case 1:
-		return upload, nil
-	default:
-		return upload, contest.Invalid.Refuse("several_files", "More than one file came with the upload. Put your solution into one file and upload that.")
 	}
+	return upload, nil
+}
+
+// sentPath is the file's name with its folders, which a browser sends when a folder was chosen.
+func sentPath(part *multipart.Part) string {
+	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // the part has no name if that fails
+	return parameters["filename"]
 }

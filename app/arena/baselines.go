@@ -33,7 +33,7 @@ func (a *Arena) replaceBaselines(s *scoreboard.Scoreboard, now time.Time) (chang
 	}
 	missing := map[string]bool{}
 	digest := func(b contest.Baseline) string {
-		return contest.HashSecret(fmt.Sprintf("%s %q %s", c.Kit.Revision, b.Name, b.Upload))
+		return contest.HashSecret(fmt.Sprintf("%s %q %s%s", c.Kit.Revision, b.Name, b.Upload, b.Language))
 	}
 	for _, baseline := range c.Baselines {
 		missing[digest(baseline)] = true
@@ -53,7 +53,7 @@ func (a *Arena) replaceBaselines(s *scoreboard.Scoreboard, now time.Time) (chang
 			continue
 		}
 		record, err := a.queue.Enqueue(queue.Arrival{Contest: c, Upload: baseline.Upload, Submission: store.Submission{
-			Contest: c.ID, Secret: new(uuid.NewString()), Pseudonym: baseline.Name, Role: contest.ByBaseline,
+			Contest: c.ID, Secret: new(uuid.NewString()), Pseudonym: baseline.Name, Language: baseline.Language, Role: contest.ByBaseline,
 			Baseline: digest(baseline), UploadedAt: store.At(now),
 		}})
 		if err != nil {

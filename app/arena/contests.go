@@ -50,27 +50,37 @@ func (a *Arena) describe(s *scoreboard.Scoreboard) view.Contest {
 
 // Leaderboard returns a page of the public leaderboard, which is empty before the opening.
 func (a *Arena) Leaderboard(contestID string, offset, limit int) (view.Leaderboard, error) {
+	return a.LeaderboardIn(contestID, "", offset, limit)
+}
+
+// LeaderboardIn is Leaderboard with just the rows in one language, unless that is empty.
+func (a *Arena) LeaderboardIn(contestID, language string, offset, limit int) (view.Leaderboard, error) {
 	s, err := a.scoreboard(contestID)
 	if err != nil {
 		return view.Leaderboard{}, err
 	}
-	return a.publicPage(s, offset, limit), nil
+	return a.publicPage(s, language, offset, limit), nil
 }
 
-func (a *Arena) publicPage(s *scoreboard.Scoreboard, offset, limit int) view.Leaderboard {
+func (a *Arena) publicPage(s *scoreboard.Scoreboard, language string, offset, limit int) view.Leaderboard {
 	if s.Stage(a.now()) == scoreboard.Upcoming {
 		return view.Leaderboard{}
 	}
-	return s.For(scoreboard.Public).Page(offset, limit)
+	return s.For(scoreboard.Public).PageIn(language, offset, limit)
 }
 
 // Leaderboard returns a page of the true leaderboard, frozen or not.
 func (s *Staff) Leaderboard(contestID string, offset, limit int) (view.Leaderboard, error) {
+	return s.LeaderboardIn(contestID, "", offset, limit)
+}
+
+// LeaderboardIn is Leaderboard with just the rows in one language, unless that is empty.
+func (s *Staff) LeaderboardIn(contestID, language string, offset, limit int) (view.Leaderboard, error) {
 	board, err := s.arena.scoreboard(contestID)
 	if err != nil {
 		return view.Leaderboard{}, err
 	}
-	return board.For(scoreboard.Staff).Page(offset, limit), nil
+	return board.For(scoreboard.Staff).PageIn(language, offset, limit), nil
 }
 
 // Projection returns what a contest's projectors show.

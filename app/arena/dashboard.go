@@ -31,7 +31,7 @@ func (s *Staff) Dashboard() (view.Dashboard, error) {
 		InQueue: len(snapshot.Waiting), Background: snapshot.Background, Workers: snapshot.Workers,
 		Paused: snapshot.Pauses[""] != "", Drain: snapshot.Drain, Streams: a.options.Hub.Streams(),
 		Confinement: a.options.Confinement, DiskFree: contest.Bytes(disk.Bavail) * contest.Bytes(disk.Bsize),
-		ConfigFault: *a.configFault.Load(), Logs: logs, Disturbance: a.dispatcher.Disturbance(),
+		ConfigFault: *a.configFault.Load(), Logs: logs, Setups: a.dispatcher.Setups(), Disturbance: a.dispatcher.Disturbance(),
 	}
 	for _, h := range a.setup.Load().contests {
 		d.Contests = append(d.Contests, a.summarise(h.current.Load(), snapshot))

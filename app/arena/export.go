@@ -75,7 +75,7 @@ func (s *Staff) Archive(contestID string) (view.Archive, error) {
 	if err != nil {
 		return view.Archive{}, err
 	}
-	return view.Archive{Contest: s.arena.describe(board), Board: s.arena.publicPage(board, 0, math.MaxInt), Settled: board.Settled(s.arena.now())}, nil
+	return view.Archive{Contest: s.arena.describe(board), Board: s.arena.publicPage(board, "", 0, math.MaxInt), Settled: board.Settled(s.arena.now())}, nil
 }
 
 // Uploads returns the students' uploads, where the contest has told them that it keeps those.
@@ -101,7 +101,7 @@ func (s *Staff) Uploads(contestID string) (view.Uploads, error) {
 		if !r.Readable || r.Role != contest.ByStudent {
 			continue
 		}
-		kept = append(kept, view.KeptUpload{ID: r.ID, Pseudonym: r.Pseudonym, Uploaded: r.Uploaded})
+		kept = append(kept, view.KeptUpload{ID: r.ID, Pseudonym: r.Pseudonym, Uploaded: r.Uploaded, Source: contest.Source{Language: r.Language}})
 		if r.Placing.Unranked != view.Withdrawn && !stands[r.Pseudonym].ranked {
 			stands[r.Pseudonym] = standing{r.ID, r.Placing.Rank > 0}
 		}
@@ -132,7 +132,7 @@ func (s *Staff) Upload(submission int64) (name string, content []byte, err error
 		return "", nil, err
 	}
 	content, err = s.arena.store.Upload(submission)
-	return c.Kit.UploadFilename, content, s.audited(err, "read upload", nameOf(record))
+	return c.Kit.FileName(record.Language), content, s.audited(err, "read upload", nameOf(record))
 }
 
 // Backup returns a copy of the whole database and its size. The caller closes it.

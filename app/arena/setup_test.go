@@ -13,6 +13,7 @@ import (
 	"flavium/app/config"
 	"flavium/app/contest"
 	"flavium/app/live"
+	"flavium/app/source"
 	"flavium/app/store"
 	"flavium/app/view"
 	"flavium/queue"
@@ -54,7 +55,7 @@ func newHall(t *testing.T, adjust ...func(*contest.Contest)) *hall {
 		must(t, db.Close())
 	})
 	h := &hall{t: t, clock: minute(1), checker: func(upload string) string { return upload }}
-	h.kit = contest.Kit{Order: contest.Highest, FinalInstances: make([]contest.Instance, 1), Limits: contest.Limits{Upload: contest.KiB, Log: contest.KiB, Waiting: 100}}
+	h.kit = contest.Kit{Languages: make([]contest.Language, 1), Order: contest.Highest, FinalInstances: make([]contest.Instance, 1), Limits: contest.Limits{Upload: contest.KiB, Log: contest.KiB, Waiting: 100}}
 	h.revise("first")
 	h.contest = contest.Contest{ID: id, Zone: time.UTC, Tickets: contest.NoTickets, KeepUploadsUntil: minute(1e6), Timing: contest.Timing{Repeats: 1}}
 	h.other = contest.Contest{ID: "other", Zone: time.UTC}
@@ -103,7 +104,7 @@ type sent struct {
 // tryUpload takes a second. An upload lists what its instances score, with x for a
 // crash and ! for a system error, and then after a bar what they score in a final.
 func (h *hall) tryUpload(upload, ticket string) (sent, error) {
-	submission, err := h.Submit(id, Upload{Content: []byte(upload), Ticket: ticket})
+	submission, err := h.Submit(id, Upload{Files: []source.File{{Content: []byte(upload)}}, Ticket: ticket})
 	if h.clock = h.clock.Add(time.Second); err != nil {
 		return sent{}, err
 	}

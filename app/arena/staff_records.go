@@ -30,7 +30,7 @@ func (a *Arena) recordOf(r store.Judged) view.Record {
 
 func recordOn(board *scoreboard.Scoreboard, r store.Judged) view.Record {
 	record := view.Record{
-		ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Role: r.Role, Uploaded: r.UploadedAt.Time(), HasTicket: r.TicketID != nil,
+		ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Language: r.Language, Role: r.Role, Uploaded: r.UploadedAt.Time(), HasTicket: r.TicketID != nil,
 		State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision, HasUpload: r.HasUpload,
 	}
 	if board != nil {

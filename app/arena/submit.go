@@ -11,19 +11,21 @@ import (
 
 	"flavium/app/contest"
 	"flavium/app/scoreboard"
+	"flavium/app/source"
 	"flavium/app/store"
 	"flavium/app/view"
 	"flavium/queue"
 )
 
-// Upload is a file with what is known of its sender. Only the file is stored.
+// Upload is what was sent, with what is known of its sender. Only the source that it holds is stored.
 type Upload struct {
-	Content []byte
-	Secret  string   // the id that it is to get; empty for a random one
-	Ticket  string   // as typed
-	Earlier []string // secrets of the same browser's submissions
-	Address string
-	Staff   *Staff // may upload outside the contest's time, unranked
+	Files    []source.File
+	Language string   // as named; empty if the files are to tell
+	Secret   string   // the id that it is to get; empty for a random one
+	Ticket   string   // as typed
+	Earlier  []string // secrets of the same browser's submissions
+	Address  string
+	Staff    *Staff // may upload outside the contest's time, unranked
 }
 
 // ErrSecretTaken says that another submission has the id that an upload was to get.
@@ -75,12 +77,14 @@ func (a *Arena) enqueue(s *scoreboard.Scoreboard, upload Upload, now time.Time) 
 		}
 		record.TicketID, record.Pseudonym = &ticket.ID, ticket.Pseudonym
 	}
-	if err := c.Kit.CheckUpload(upload.Content); err != nil {
+	read, err := source.Read(c.Kit, upload.Files, upload.Language)
+	if err != nil {
 		return record, err
 	}
+	record.Language = read.Language
 
-	record, err := a.queue.Enqueue(queue.Arrival{
-		Contest: c, Submission: record, Upload: upload.Content, Earlier: upload.Earlier, Address: upload.Address,
+	record, err = a.queue.Enqueue(queue.Arrival{
+		Contest: c, Submission: record, Upload: read.Content, Earlier: upload.Earlier, Address: upload.Address,
 	})
 	if store.IsTaken(err) {
 		return record, ErrSecretTaken

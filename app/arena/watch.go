@@ -102,7 +102,7 @@ func (a *Arena) stale(record store.Judged, read uint64, snapshot *queue.Snapshot
 // show gives a record as its owner may see it.
 func show(s *scoreboard.Scoreboard, record store.Judged, snapshot *queue.Snapshot) view.Submission {
 	shown := view.Submission{
-		Secret: *record.Secret, Contest: record.Contest, Pseudonym: record.Pseudonym,
+		Secret: *record.Secret, Contest: record.Contest, Pseudonym: record.Pseudonym, Language: record.Language,
 		Uploaded: record.UploadedAt.Time(), State: record.State,
 	}
 	if place, waits := snapshot.Place(record.ID); waits {

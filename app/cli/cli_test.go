@@ -52,7 +52,6 @@ func TestCommandLinesThatRunNothing(t *testing.T) {
 		{line: "submit a.c", stderr: `Run "flavium submit --help"`, code: 2},
 		{line: "sumbit", stderr: `did you mean "submit"`, code: 2},
 		{line: "submit missing.c --url localhost:1", stderr: "missing.c: no such file", code: 1},
-		{line: "submit . --url localhost:1", stderr: "is a folder", code: 1},
 	}
 	for _, test := range tests {
 		var stdout, stderr strings.Builder

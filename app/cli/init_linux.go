@@ -11,12 +11,13 @@ import (
 )
 
 type initCommand struct {
-	Dir      string `arg:"" help:"The folder to write the contest into."`
-	Language string `enum:"java,c,cpp,python" default:"c" help:"What students upload: java, c, cpp or python."`
+	Dir      string        `arg:"" help:"The folder to write the contest into."`
+	Language []string      `placeholder:"NAME" help:"What students may write in: c (the default), cpp, java, python, rust or go. Repeat it for several."`
+	Kind     examples.Kind `enum:"exact,predict" default:"exact" help:"exact: a program is right or wrong. predict: a file of predictions is scored."`
 }
 
 func (c *initCommand) Run(ctx context.Context, console Console) error {
-	baseline, err := examples.WriteTemplate(ctx, c.Dir, c.Language)
+	written, err := examples.WriteTemplate(ctx, c.Dir, c.Kind, c.Language)
 	if err != nil {
 		return err
 	}
@@ -29,7 +30,7 @@ func (c *initCommand) Run(ctx context.Context, console Console) error {
 Then upload %s there, or from a second terminal:
 
   flavium submit %[3]s --url http://127.0.0.1:8080/%s/
-`, filepath.Join(c.Dir, "config.yaml"), shellWord(c.Dir), baseline, examples.TemplateID)
+`, filepath.Join(c.Dir, "config.yaml"), shellWord(c.Dir), written.Baseline, written.ID)
 	return err
 }
 

@@ -14,14 +14,17 @@ import (
 )
 
 type submitCommand struct {
-	File   string `arg:"" help:"Your solution. Its name is not sent."`
-	URL    string `required:"" placeholder:"CONTEST_URL" help:"The address of the contest's page."`
-	Ticket string `placeholder:"CODE" help:"Your ticket, if the contest uses tickets."`
-	JSON   bool   `help:"Print the result as JSON in place of your program's output."`
+	File     string `arg:"" help:"Your solution: a file, of whose name only the extension is sent, or a project's folder or archive."`
+	URL      string `required:"" placeholder:"CONTEST_URL" help:"The address of the contest's page."`
+	Ticket   string `placeholder:"CODE" help:"Your ticket, if the contest uses tickets."`
+	Language string `placeholder:"NAME" help:"Its language, where the extension does not tell."`
+	JSON     bool   `help:"Print the result as JSON in place of your program's output."`
 }
 
 func (submitCommand) Help() string {
 	return `Your program's stdout and stderr are passed on apart. Your secret link, your place in the queue and the result go to stderr.
+
+Of a folder, what git ignores is left out.
 
 The exit code is 0 only if the submission has scored. Ctrl-C stops following it, and leaves it in the arena.`
 }
@@ -55,13 +58,8 @@ func (c submitCommand) submit(ctx context.Context, printer *submitPrinter) (none
 	if err != nil {
 		return none, err
 	}
-	file, err := os.Open(c.File)
-	if err != nil {
+	if _, err := os.Stat(c.File); err != nil {
 		return none, fmt.Errorf("%w; name your solution's file", err)
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return none, fmt.Errorf("%s is a folder; name the one file that holds your solution", c.File)
 	}
 	target, err := client.Find(ctx, page)
 	if ctx.Err() != nil {
@@ -70,8 +68,12 @@ func (c submitCommand) submit(ctx context.Context, printer *submitPrinter) (none
 	if err != nil {
 		return none, err
 	}
+	file, err := target.Load(ctx, c.File)
+	if err != nil {
+		return none, err
+	}
 	// A ticket's slip has its code in the address.
-	uploaded, err := target.Upload(ctx, file, cmp.Or(c.Ticket, page.Query().Get("ticket")))
+	uploaded, err := target.Upload(ctx, file, c.Language, cmp.Or(c.Ticket, page.Query().Get("ticket")))
 	if err != nil {
 		return none, err
 	}

@@ -162,7 +162,9 @@ func (p *submitPrinter) conclude(s client.Submission) {
 	}
 	if s.Verdict == contest.Scored {
 		row("Score", "%s", contest.FormatScore(s.Score))
-		row("Time", "%s", contest.FormatTime(time.Duration(s.TimeMS*float64(time.Millisecond))))
+		if s.TimeMS > 0 { // an answer has none
+			row("Time", "%s", contest.FormatTime(time.Duration(s.TimeMS*float64(time.Millisecond))))
+		}
 		if s.Disturbed {
 			row("Note", "The machine was busy during every try, so this time may be too long.")
 		}

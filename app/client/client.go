@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"flavium/app/contest"
+	"flavium/app/source"
 	"flavium/app/view"
 )
 
@@ -29,9 +30,10 @@ const (
 
 // Contest is a contest that has been found at an arena.
 type Contest struct {
-	ID          string        `json:"id"`
-	Title       string        `json:"title"`
-	UploadLimit contest.Bytes `json:"upload_limit_bytes"`
+	ID          string                 `json:"id"`
+	Title       string                 `json:"title"`
+	UploadLimit contest.Bytes          `json:"upload_limit_bytes"`
+	Submission  contest.SubmissionKind `json:"submission"`
 
 	arena *url.URL
 }
@@ -129,21 +131,15 @@ func get(ctx context.Context, address *url.URL) *http.Request {
 	return (&http.Request{Method: http.MethodGet, URL: address, Header: http.Header{}}).WithContext(ctx)
 }
 
-// Upload sends a file, without its name. It never tries twice, because an
+// Upload sends what [Contest.Load] has read. It never tries twice, because an
 // upload whose answer was lost may be in the queue all the same.
-func (c Contest) Upload(ctx context.Context, file io.Reader, ticket string) (Submission, error) {
+func (c Contest) Upload(ctx context.Context, file source.File, language, ticket string) (Submission, error) {
 	var body bytes.Buffer // takes every write
 	form := multipart.NewWriter(&body)
 	_ = form.WriteField("ticket", ticket)
-	part, _ := form.CreateFormFile("file", "upload")
-	size, err := io.Copy(part, io.LimitReader(file, int64(c.UploadLimit)+1))
-	if err != nil {
-		return Submission{}, err
-	}
-	if contest.Bytes(size) > c.UploadLimit {
-		refusal := contest.TooLargeUpload(c.UploadLimit)
-		return Submission{}, &Refusal{Code: refusal.Code, Message: refusal.Message.String()}
-	}
+	_ = form.WriteField("language", language)
+	part, _ := form.CreateFormFile("file", file.Name)
+	_, _ = part.Write(file.Content)
 	_ = form.Close()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.arena.JoinPath(prefix, "contests", c.ID, "submissions").String(), &body)
 	if err != nil {

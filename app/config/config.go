@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ type Options struct {
 	DataDir string
 	// Hidden names further files that no step may see, such as the server's log.
 	Hidden []string
-	// ReadOnly leaves the data directory as it is. The kits then have no files and no Dir.
+	// ReadOnly leaves the data directory as it is. The kits then have no files and no Dir, and no toolchain is looked for.
 	ReadOnly bool
 }
 
@@ -75,9 +76,13 @@ func Load(ctx context.Context, file string, options Options) (*Config, error) {
 	}
 	checkIDs(drafts)
 	secrets := findSecrets(absolute, options, drafts)
+	found := toolchains{}
 	for _, draft := range drafts {
 		draft.checkExposure(secrets)
 		draft.gatherFolders(secrets)
+		if !options.ReadOnly {
+			draft.findToolchains(ctx, found, secrets)
+		}
 	}
 	if err := report.err(); err != nil {
 		return nil, err
@@ -124,9 +129,11 @@ type Source struct {
 	RunScript   string
 	CheckScript string
 	WorkFolder  string
-	Starter     string
+	Starters    []string
 	Baselines   []string // in the order of Contest.Baselines
 	Mounts      []string
+	// ScriptFolders holds the origin of each folder of the kit that has scripts by staff for a language.
+	ScriptFolders map[string]string
 
 	InstancesDir      string
 	FinalInstancesDir string
@@ -177,10 +184,8 @@ func (c *Config) CheckBackupPath(path string) error {
 // visible lists the folders whose files reach a step.
 func (s Source) visible() []string {
 	folders := append([]string{s.WorkFolder, s.InstancesDir, s.FinalInstancesDir}, systemFolders()...)
-	for _, script := range []string{s.ResetScript, s.CheckScript} {
-		if script != "" {
-			folders = append(folders, filepath.Dir(script))
-		}
+	if s.CheckScript != "" {
+		folders = append(folders, filepath.Dir(s.CheckScript))
 	}
-	return slices.Concat(folders, s.Mounts, s.linked)
+	return slices.Concat(folders, slices.Collect(maps.Values(s.ScriptFolders)), s.Mounts, s.linked)
 }

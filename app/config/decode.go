@@ -83,6 +83,8 @@ func (d *decoder) value(node ast.Node, target reflect.Value, at place) {
 		} else if err := setText(target, text); err != nil {
 			at.refuse("%s %q %v", at.name(), text, err)
 		}
+	case target.Type() == reflect.TypeFor[language]() && node.Type() != ast.MappingType:
+		d.value(node, target.FieldByName("Name"), at)
 	case target.Kind() == reflect.Slice:
 		d.list(node, target, at)
 	case target.Kind() == reflect.Map:
@@ -245,6 +247,8 @@ func homeOf(key string) string {
 		return `under a contest's "limits"`
 	case slices.Contains(keysOf(reflect.TypeFor[timing]()), key):
 		return `under a contest's "timing"`
+	case key == "flags" || key == "setupScript":
+		return `into an entry of a contest's "languages"`
 	default:
 		return ""
 	}

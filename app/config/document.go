@@ -21,16 +21,19 @@ type tenant struct {
 	LeaderboardHints string `json:"leaderboardHints" jsonschema_description:"Shown with the leaderboard, in HTML or Markdown."`
 	PrivacyNote      string `json:"privacyNote" jsonschema_description:"Shown with the upload form, in HTML or Markdown."`
 
-	UploadFilename string `json:"uploadFilename" default:"MyKuromasuSolver.java" jsonschema_description:"The name that an upload gets in the work directory."`
-	Starter        string `json:"starter" jsonschema_description:"A file that students can download to start from."`
-	ResetScript    string `json:"resetScript" default:"reset.sh" jsonschema_description:"Prepares the work directory, which it gets as $1. It sees a filtered copy of its own folder."`
-	RunScript      string `json:"runScript" default:"run.sh" jsonschema_description:"The timed step. It gets the work directory as $1 and an instance on stdin."`
-	RegexScore     string `json:"regexScore" default:"success (.*?) %" jsonschema_description:"Finds the score, as group 1, in the run script's stdout. Used only without instances and checkScript."`
-	WorkFolder     string `json:"workFolder" default:"work" jsonschema_description:"What this folder holds starts in every job's work directory. It may be missing."`
+	Submission     string     `json:"submission" default:"file" jsonschema:"enum=file,enum=project,enum=answer" jsonschema_description:"What is uploaded: one file, a tree of files, or an answer that is judged without being run."`
+	Requires       []string   `json:"requires" jsonschema_description:"The files or folders that a project must hold. They may be patterns."`
+	Languages      []language `json:"languages" jsonschema_description:"What students may write in, in place of uploadFilename, resetScript and runScript. Built in are c, cpp, java, python, rust and go."`
+	UploadFilename string     `json:"uploadFilename" default:"MyKuromasuSolver.java" jsonschema_description:"The name that an upload gets in the work directory."`
+	Starter        string     `json:"starter" jsonschema_description:"A file that students can download to start from."`
+	ResetScript    string     `json:"resetScript" default:"reset.sh" jsonschema_description:"Prepares the work directory, which it gets as $1. It sees a filtered copy of its own folder."`
+	RunScript      string     `json:"runScript" default:"run.sh" jsonschema_description:"The timed step. It gets the work directory as $1 and an instance on stdin."`
+	RegexScore     string     `json:"regexScore" default:"success (.*?) %" jsonschema_description:"Finds the score, as group 1, in the run script's stdout. Used only without instances and checkScript."`
+	WorkFolder     string     `json:"workFolder" default:"work" jsonschema_description:"What this folder holds starts in every job's work directory. It may be missing."`
 
 	Instances      string              `json:"instances" jsonschema_description:"The folder of inputs and answers. Those under sample/ are public."`
 	FinalInstances string              `json:"finalInstances" jsonschema_description:"The folder of instances for the final. Needs keepUploadsUntil."`
-	CheckScript    string              `json:"checkScript" jsonschema_description:"Judges a run's output, as a Kattis output validator does."`
+	CheckScript    string              `json:"checkScript" jsonschema_description:"Judges a run's output, as a Kattis output validator does. A source in a built-in language is compiled once."`
 	CheckArgs      []argument          `json:"checkArgs" jsonschema_description:"Further arguments for the checker, or options for the built-in comparison."`
 	ScoreOrder     string              `json:"scoreOrder" default:"highest" jsonschema:"enum=highest,enum=lowest" jsonschema_description:"Which end of the scores wins."`
 	Mounts         []string            `json:"mounts" jsonschema_description:"Further paths of the host that every step sees, read-only."`
@@ -52,8 +55,22 @@ type tenant struct {
 	UploadsPerDay count  `json:"uploadsPerDay" jsonschema_description:"Uploads for each ticket and day. By default there is no limit."`
 }
 
+// language may also be written as just its name.
+type language struct {
+	Name           string     `json:"name" jsonschema:"required" jsonschema_description:"A built-in language's name or, with scripts, any other."`
+	Title          string     `json:"title" jsonschema_description:"Its name on pages."`
+	Flags          []argument `json:"flags" jsonschema_description:"Further options for the compiler or interpreter. Scripts find them in FLAVIUM_FLAGS."`
+	Starter        string     `json:"starter" jsonschema_description:"A file that students can download to start from."`
+	Extensions     []string   `json:"extensions" jsonschema_description:"How the names of its files end."`
+	UploadFilename string     `json:"uploadFilename" jsonschema_description:"The name that an upload gets in the work directory."`
+	SetupScript    string     `json:"setupScript" jsonschema_description:"Runs once on each machine, in a copy of the reset script's folder. Reset and run then start from that copy."`
+	ResetScript    string     `json:"resetScript" jsonschema_description:"Builds the upload in the work directory, which it gets as $1."`
+	RunScript      string     `json:"runScript" jsonschema_description:"The timed step. It gets the work directory as $1 and an instance on stdin."`
+	OutOfMemory    string     `json:"outOfMemory" jsonschema_description:"A failed run that has printed this on stderr gets the verdict memory-limit."`
+}
+
 type limits struct {
-	Upload    size     `json:"upload" default:"1MiB" jsonschema_description:"The size of an upload."`
+	Upload    size     `json:"upload" default:"1MiB" jsonschema_description:"The size of an upload. For a project or an answer the default is 16MiB."`
 	ResetTime duration `json:"resetTime" default:"2m" jsonschema_description:"Time for the reset script."`
 	RunTime   duration `json:"runTime" jsonschema_description:"Time for each run. By default 5m, or 10s with instances."`
 	JobTime   duration `json:"jobTime" jsonschema_description:"Time for all runs of a job together. By default 10m, or runTime if that is longer."`
@@ -78,9 +95,10 @@ type column struct {
 }
 
 type baseline struct {
-	Name  string `json:"name" jsonschema:"required" jsonschema_description:"Its name on the leaderboard."`
-	File  string `json:"file" jsonschema:"required" jsonschema_description:"The file to evaluate, as a student would upload it."`
-	Score score  `json:"score" jsonschema_description:"The score that flavium check expects."`
+	Name     string `json:"name" jsonschema:"required" jsonschema_description:"Its name on the leaderboard."`
+	File     string `json:"file" jsonschema:"required" jsonschema_description:"The file to evaluate, as a student would upload it."`
+	Language string `json:"language" jsonschema_description:"Its language, where the extension does not tell."`
+	Score    score  `json:"score" jsonschema_description:"The score that flavium check expects."`
 }
 
 // argument is text that YAML may take for a number or a truth value.

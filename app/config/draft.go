@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-	"unicode"
 
 	"flavium/app/contest"
 )
@@ -24,10 +23,16 @@ type draft struct {
 	contest *contest.Contest
 	source  Source
 	entries []entry // the kit's files
+
+	scripts       []entry // those of its languages
+	scriptFolders []scriptFolder
+	// ownSettings is what the lecturer has written about languages that may change a result.
+	ownSettings [][]string
+	toolchains  toolchains
 }
 
 func newDraft(t tenant, at place, dir string) *draft {
-	d := &draft{tenant: t, at: at, dir: dir, source: Source{Lines: at.linesBelow()}}
+	d := &draft{tenant: t, at: at, dir: dir, source: Source{Lines: at.linesBelow(), ScriptFolders: map[string]string{}}}
 	d.contest = &contest.Contest{
 		ID:               t.ID,
 		Title:            cmp.Or(strings.TrimSpace(t.Title), t.ID),
@@ -38,9 +43,8 @@ func newDraft(t tenant, at place, dir string) *draft {
 		Tickets:          oneOf(t.Tickets, at.key("tickets"), contest.NoTickets, contest.SelfServiceTickets, contest.IssuedTickets),
 		UploadsPerDay:    int(t.UploadsPerDay),
 		Kit: &contest.Kit{
-			UploadFilename: t.UploadFilename,
-			Order:          oneOf(t.ScoreOrder, at.key("scoreOrder"), contest.Highest, contest.Lowest),
-			Limits:         t.Limits.withDefaults(t.Instances != ""),
+			Order:  oneOf(t.ScoreOrder, at.key("scoreOrder"), contest.Highest, contest.Lowest),
+			Limits: t.Limits.withDefaults(t.Instances != ""),
 		},
 	}
 	if t.UploadsPerDay > 0 && d.contest.Tickets == contest.NoTickets {
@@ -49,13 +53,10 @@ func newDraft(t tenant, at place, dir string) *draft {
 	if t.FinalInstances != "" && t.KeepUploadsUntil.text == "" && !slices.Contains(at.report.unread, at.key("keepUploadsUntil").path) {
 		at.key("finalInstances").fault("a final runs uploads again, and they are erased after evaluation; set keepUploadsUntil to a date after the final")
 	}
-	if name := t.UploadFilename; name == "" || name == "." || name == ".." || len(name) > 255 ||
-		strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl) {
-		at.key("uploadFilename").fault("uploadFilename %q is not a plain file name; write one without folders, such as Solver.java", name)
-	}
 	readDates(t, at, d.contest)
 	d.readEnv()
 	d.readColumns()
+	d.readLanguages()
 	d.readScoring()
 	d.findFiles()
 	return d

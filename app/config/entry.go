@@ -14,13 +14,14 @@ import (
 
 // entry is a file of a kit, or a folder with nothing in it.
 type entry struct {
-	name  string // within the kit
-	path  string // of the original
-	info  fs.FileInfo
-	edit  edit
-	aside bool  // it decides no result of the contest proper
-	at    place // the key that brought it in
-	sum   sum
+	name     string // within the kit
+	path     string // of the original
+	info     fs.FileInfo
+	embedded []byte // in place of path and info, for a file of our own
+	edit     edit
+	aside    bool  // it decides no result of the contest proper
+	at       place // the key that brought it in
+	sum      sum
 }
 
 // edit says how a copy differs from its original.
@@ -39,8 +40,10 @@ type sum struct {
 	Size int64
 }
 
+func (e entry) isDir() bool { return e.embedded == nil && e.info.IsDir() }
+
 func (e entry) mode() fs.FileMode {
-	if e.info.IsDir() || e.info.Mode()&0o111 != 0 && e.edit != cleanText {
+	if e.embedded != nil || e.info.IsDir() || e.info.Mode()&0o111 != 0 && e.edit != cleanText {
 		return 0o755
 	}
 	return 0o644
@@ -54,6 +57,10 @@ func (e entry) matches(path string) bool {
 
 // copyTo streams the file as it is to be in a kit, and returns the sum of what it wrote.
 func (e entry) copyTo(ctx context.Context, w io.Writer) (sum, error) {
+	if e.embedded != nil {
+		_, err := w.Write(e.embedded)
+		return sum{fmt.Sprintf("%x", sha256.Sum256(e.embedded)), int64(len(e.embedded))}, err
+	}
 	file, err := os.Open(e.path)
 	if err != nil {
 		return sum{}, err

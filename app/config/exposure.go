@@ -18,11 +18,9 @@ func (d *draft) checkExposure(s *secrets) {
 		}
 	}
 	for _, secret := range s.named {
-		for key, path := range map[string]string{
-			"resetScript": d.source.ResetScript, "runScript": d.source.RunScript, "workFolder": d.source.WorkFolder,
-		} {
-			if within(path, secret.path) {
-				d.at.key(key).refuse("%s is part of %s (%s), which its step must not see; keep the two apart", key, secret.what, secret.path)
+		for _, shown := range append(slices.Clip(d.scripts), entry{path: d.source.WorkFolder, at: d.at.key("workFolder")}) {
+			if within(shown.path, secret.path) {
+				shown.at.refuse("%s is part of %s (%s), which its step must not see; keep the two apart", shown.at.name(), secret.what, secret.path)
 			}
 		}
 		if slices.ContainsFunc(systemFolders(), func(folder string) bool { return within(secret.path, folder) }) {

@@ -17,10 +17,8 @@ import (
 // findFiles finds what the contest names on the host.
 func (d *draft) findFiles() {
 	kit := d.contest.Kit
-	d.source.ResetScript, kit.ResetScript = d.findScript("resetScript", d.ResetScript, "reset")
-	d.source.RunScript, kit.RunScript = d.findScript("runScript", d.RunScript, "run")
 	if d.CheckScript != "" {
-		d.source.CheckScript, kit.CheckScript = d.findScript("checkScript", d.CheckScript, "check")
+		d.findChecker()
 	}
 	if d.WorkFolder != "" {
 		d.source.WorkFolder = realPath(d.path(d.WorkFolder))
@@ -28,9 +26,7 @@ func (d *draft) findFiles() {
 			d.source.WorkFolder = d.findFolder(d.at.key("workFolder"), d.WorkFolder)
 		}
 	}
-	if d.Starter != "" {
-		d.source.Starter, d.contest.Starter = d.readUpload(d.at.key("starter"), d.Starter)
-	}
+	d.findStarters()
 	for i, mount := range d.Mounts {
 		path, _ := d.find(d.at.key("mounts").index(i), mount)
 		d.source.Mounts = append(d.source.Mounts, path)
@@ -38,23 +34,6 @@ func (d *draft) findFiles() {
 	}
 	d.findBaselines()
 	d.findInstances()
-}
-
-func (d *draft) findBaselines() {
-	seen := map[string]bool{}
-	for i, baseline := range d.Baselines {
-		at, name := d.at.key("baselines").index(i), strings.TrimSpace(baseline.Name)
-		switch {
-		case name == "":
-			at.key("name").fault(`this baseline has no name; add "name:" with what the leaderboard should call it`)
-		case seen[strings.ToLower(name)]:
-			at.key("name").fault("there is already a baseline named %q; give each a name of its own", name)
-		}
-		seen[strings.ToLower(name)] = true
-		path, upload := d.readUpload(at.key("file"), baseline.File)
-		d.source.Baselines = append(d.source.Baselines, path)
-		d.contest.Baselines = append(d.contest.Baselines, contest.Baseline{Name: name, Upload: upload, Score: baseline.Score.value})
-	}
 }
 
 func (d *draft) path(written string) string {
@@ -121,26 +100,9 @@ func (d *draft) findFolder(at place, written string) string {
 	return path
 }
 
-// readUpload reads a file that a student could also upload.
-func (d *draft) readUpload(at place, written string) (string, []byte) {
-	path, info := d.findFile(at, written)
-	if info == nil {
-		return "", nil
-	}
-	if size, limit := contest.Bytes(info.Size()), d.contest.Kit.Limits.Upload; size > limit {
-		at.fault("%s %q is %s, and an upload may be %s; raise limits.upload", at.name(), written, size, limit)
-		return path, nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		at.unreadable(path, err)
-	}
-	return path, data
-}
-
 // findScript checks that a script can start, and adds it to a folder of the kit.
-func (d *draft) findScript(key, written, folder string) (path, name string) {
-	at := d.at.key(key)
+func (d *draft) findScript(at place, written, folder string) (path, name string) {
+	key := at.name()
 	path, info := d.findFile(at, written)
 	if info == nil {
 		return "", ""
@@ -166,8 +128,25 @@ func (d *draft) findScript(key, written, folder string) (path, name string) {
 	default:
 		at.fault(`%s %q has no #! line and is not a Linux program; start it with a line such as "#!/usr/bin/env python3", or compile it`, key, written)
 	}
-	d.entries = append(d.entries, script)
+	if i := slices.IndexFunc(d.entries, func(e entry) bool { return e.name == script.name }); i < 0 {
+		d.entries = append(d.entries, script)
+	} else if d.entries[i].path != path {
+		at.fault("%s %q has the same file name as %s; rename one", key, written, d.entries[i].path)
+	}
+	if key != "checkScript" {
+		d.scripts = append(d.scripts, script)
+	}
 	return path, script.name
+}
+
+// canStart reports whether a file is executable and has a #! line, or is a Linux program.
+func canStart(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	head, _ := readHead(path) // what cannot be read is reported when it is copied
+	return bytes.HasPrefix(head, []byte("\x7fELF")) || info.Mode()&0o111 != 0 && bytes.HasPrefix(head, []byte("#!")) && !hasCRLF(head)
 }
 
 func readHead(path string) ([]byte, error) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"flavium/app/contest"
 )
@@ -17,18 +18,22 @@ const (
 // gatherFolders adds to the kit what each step may see of the folders on the host.
 func (d *draft) gatherFolders(s *secrets) {
 	forStudents := filter{hide: func(item found, root string) bool { return s.ofServer(item, root) || s.ofJudging(item, root) }}
-	if script := d.source.ResetScript; script != "" {
-		d.gather("resetScript", filepath.Dir(script), "reset", forStudents)
+	for _, scripts := range d.scriptFolders {
+		d.gather(scripts.at, scripts.origin, scripts.folder, forStudents)
 	}
-	if isFolder(d.source.WorkFolder) && d.gather("workFolder", d.source.WorkFolder, "work", forStudents) {
+	if isFolder(d.source.WorkFolder) && d.gather(d.at.key("workFolder"), d.source.WorkFolder, "work", forStudents) {
 		d.contest.Kit.WorkFolder = "work"
 	}
 	if script := d.source.CheckScript; script != "" {
-		d.gather("checkScript", filepath.Dir(script), "check", filter{hide: s.ofServer, aside: func(item found) bool {
+		forChecker := filter{hide: s.ofServer, aside: func(item found) bool {
 			return slices.ContainsFunc(s.named, func(secret secret) bool {
 				return within(item.path, secret.path) && secret.at.name() != "checkScript"
 			})
-		}})
+		}}
+		if isAside := forChecker.aside; d.contest.Kit.CheckSetup.Script != "" { // its setup would copy them once more
+			forChecker = filter{hide: func(item found, root string) bool { return s.ofServer(item, root) || isAside(item) }}
+		}
+		d.gather(d.at.key("checkScript"), filepath.Dir(script), "check", forChecker)
 	}
 }
 
@@ -41,8 +46,8 @@ type filter struct {
 }
 
 // gather copies what is not hidden of a folder to a folder of the kit, and reports whether there were any.
-func (d *draft) gather(key, root, folder string, filter filter) bool {
-	at := d.at.key(key)
+func (d *draft) gather(at place, root, folder string, filter filter) bool {
+	key := at.name()
 	remedy := "keep the script and what it needs in a folder of their own, and put large tools under mounts"
 	if key == "workFolder" {
 		remedy = "keep only what every job needs in a folder of its own, and put large tools under mounts"
@@ -71,7 +76,12 @@ func (d *draft) gather(key, root, folder string, filter filter) bool {
 	if !w.run() {
 		return false
 	}
-	scripts := []string{d.contest.Kit.ResetScript, d.contest.Kit.CheckScript}
+	var scripts []string
+	for _, script := range d.entries {
+		if strings.HasPrefix(script.name, folder+"/") {
+			scripts = append(scripts, script.name)
+		}
+	}
 	for _, item := range w.found {
 		if name := folder + "/" + item.name; !slices.Contains(scripts, name) {
 			aside := filter.aside != nil && filter.aside(item)

@@ -95,7 +95,7 @@ func (s kitStore) copies() map[string]string {
 
 // linkOrWrite reads the original only if an earlier copy is missing, damaged or cannot be linked to.
 func (e entry) linkOrWrite(ctx context.Context, target, earlier string) error {
-	if e.info.IsDir() {
+	if e.isDir() {
 		return makeFolder(target)
 	}
 	if err := makeFolder(filepath.Dir(target)); err != nil {
@@ -137,16 +137,16 @@ func writeJSON[V sum | string](path string, values map[string]V) error {
 	return os.WriteFile(path, data, 0o600)
 }
 
-// Prune removes the kits that neither this configuration nor inUse names.
+// Prune removes the kits and setups that neither this configuration nor inUse names.
 // It must not run during a [Load] into the same data directory.
 func (c *Config) Prune(dataDir string, inUse ...*contest.Kit) error {
-	keep := map[string]bool{sumsFile: true}
+	keep := []string{sumsFile}
 	for _, entry := range c.Contests {
-		keep[entry.Kit.Digest] = true
+		keep = append(keep, entry.Kit.Folders()...)
 	}
 	for _, kit := range inUse {
 		if kit != nil {
-			keep[kit.Digest] = true
+			keep = append(keep, kit.Folders()...)
 		}
 	}
 	dir := filepath.Join(dataDir, kitsFolder)
@@ -155,7 +155,7 @@ func (c *Config) Prune(dataDir string, inUse ...*contest.Kit) error {
 		return nil
 	}
 	for _, kit := range kits {
-		if !keep[kit.Name()] {
+		if !slices.Contains(keep, kit.Name()) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, kit.Name())))
 		}
 	}

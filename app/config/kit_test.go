@@ -98,8 +98,8 @@ func TestAKitIsReadableAndApartFromItsOriginals(t *testing.T) {
 		must(t, err)
 		equal(t, name, info.Mode(), want)
 	}
-	equal(t, "run script", kit.RunScript, "run/my_run.sh")
-	output, err := exec.Command(filepath.Join(kit.Dir, kit.RunScript)).Output()
+	equal(t, "run script", kit.Languages[0].RunScript, "run/my_run.sh")
+	output, err := exec.Command(filepath.Join(kit.Dir, kit.Languages[0].RunScript)).Output()
 	must(t, err)
 	equal(t, "a shell script without #! runs", string(output), "ran\n")
 }
@@ -168,8 +168,8 @@ func TestKitsAreReusedMendedAndPruned(t *testing.T) {
 	if !os.SameFile(stat(oldest), stat(s.contest().Kit)) {
 		t.Error("an unchanged kit was built again")
 	}
-	must(t, os.Truncate(filepath.Join(oldest.Dir, oldest.RunScript), 0))
-	equal(t, "a damaged kit after loading", read(t, s.contest().Kit, oldest.RunScript), script)
+	must(t, os.Truncate(filepath.Join(oldest.Dir, oldest.Languages[0].RunScript), 0))
+	equal(t, "a damaged kit after loading", read(t, s.contest().Kit, oldest.Languages[0].RunScript), script)
 
 	inUse := s.contest("env: {V: 2}").Kit
 	current := s.load(oneContest("env: {V: 3}"))

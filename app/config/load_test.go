@@ -123,7 +123,8 @@ func TestDefaults(t *testing.T) {
 	}
 	equal(t, "kit", kit, contest.Kit{
 		Dir: kit.Dir, Digest: filepath.Base(kit.Dir), Revision: kit.Revision, FinalRevision: kit.FinalRevision,
-		UploadFilename: "MyKuromasuSolver.java", ResetScript: "reset/reset.sh", RunScript: "run/run.sh",
+		Submission: contest.FileSubmission, Languages: []contest.Language{{UploadFilename: "MyKuromasuSolver.java", ResetScript: "reset/reset.sh", RunScript: "run/run.sh"}},
+
 		RegexScore: "success (.*?) %", Order: contest.Highest,
 		Limits: contest.Limits{
 			Upload: contest.MiB, ResetTime: 2 * time.Minute, RunTime: 5 * time.Minute, JobTime: 10 * time.Minute,
@@ -174,7 +175,7 @@ uploadsPerDay: 20`) + "operator: {name: KIT, contact: a@example.edu, imprintUrl:
 		return time.Date(2027, month, day, hour, 0, 0, 0, time.UTC).In(c.Zone)
 	}
 	equal(t, "contest", *c, contest.Contest{
-		ID: "sat", Title: "2027", Kit: c.Kit, Zone: c.Zone, Starter: []byte("start"),
+		ID: "sat", Title: "2027", Kit: c.Kit, Zone: c.Zone, Starters: []contest.Source{{Content: []byte("start")}},
 		Introduction: "<p>Solve <em>it</em>.</p>", LeaderboardHints: "<p><b>Fast</b> wins.</p>", PrivacyNote: "<p>No names.</p>",
 		Timing:           contest.Timing{Repeats: 3, Top: 4, Budget: 5 * time.Second},
 		Columns:          []contest.Column{{Key: "clauses", Title: "Clauses"}, {Key: "moves", Title: "moves"}},
@@ -185,8 +186,9 @@ uploadsPerDay: 20`) + "operator: {name: KIT, contact: a@example.edu, imprintUrl:
 	})
 	equal(t, "kit", *c.Kit, contest.Kit{
 		Dir: s.path("state/kits/" + c.Kit.Digest), Digest: c.Kit.Digest, Revision: c.Kit.Revision, FinalRevision: c.Kit.FinalRevision,
-		UploadFilename: "main.c", ResetScript: "reset/reset.sh", RunScript: "run/run.sh", CheckScript: "check/check.py",
-		CheckArgs: []string{"float_tolerance", "1e-6", "007", "yes"}, WorkFolder: "work",
+		Submission: contest.FileSubmission, Languages: []contest.Language{{UploadFilename: "main.c", ResetScript: "reset/reset.sh", RunScript: "run/run.sh"}},
+		CheckScript: "check/check.py",
+		CheckArgs:   []string{"float_tolerance", "1e-6", "007", "yes"}, WorkFolder: "work",
 		Instances: []contest.Instance{
 			{Name: "sample/1", Input: "instances/0001.in", Answer: "instances/0001.ans", Sample: true},
 			{Name: "secret/1", Input: "instances/0002.in"},

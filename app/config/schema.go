@@ -57,3 +57,8 @@ func addDefaults(schema *jsonschema.Schema, t reflect.Type) {
 		}
 	}
 }
+
+// JSONSchemaExtend allows the name alone.
+func (language) JSONSchemaExtend(schema *jsonschema.Schema) {
+	schema.Type, schema.AnyOf = "", []*jsonschema.Schema{{Type: "string"}, {Type: "object"}}
+}

@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"flavium/app/contest"
+	"flavium/app/source"
 )
 
 // secret is a file or folder that students must not get to see.
@@ -93,11 +96,11 @@ func findSecrets(file string, options Options, drafts []*draft) *secrets {
 		}
 		if d.source.CheckScript != "" {
 			s.checkerDirs = append(s.checkerDirs, filepath.Dir(d.source.CheckScript))
-			for _, source := range sourcesOf(d.source.CheckScript) {
-				s.judging.add(source)
+			for _, path := range sourcesOf(d.source.CheckScript) {
+				s.judging.add(path)
 			}
 		}
-		if d.source.WorkFolder != "" && d.UploadFilename != "" {
+		if d.source.WorkFolder != "" && d.UploadFilename != "" && len(d.Languages) == 0 && d.contest.Kit.Submission == contest.FileSubmission {
 			s.leftovers = append(s.leftovers, filepath.Join(d.source.WorkFolder, d.UploadFilename))
 		}
 	}
@@ -142,7 +145,7 @@ func (s *secrets) isLeftover(file string) bool {
 // hiddenByName judges a link's target by the folders that it does not share with root.
 func hiddenByName(target, root string) bool {
 	for ; !within(root, target); target = filepath.Dir(target) {
-		if clutter(filepath.Base(target)) || isDataDir(target) {
+		if source.IsClutter(filepath.Base(target)) || isDataDir(target) {
 			return true
 		}
 	}

@@ -45,8 +45,12 @@ func (s *sums) take(ctx context.Context, entries []entry) error {
 }
 
 func (s *sums) takeOne(ctx context.Context, e *entry) (err error) {
-	if e.info.IsDir() {
+	switch {
+	case e.isDir():
 		return nil
+	case e.embedded != nil:
+		e.sum, err = e.copyTo(ctx, io.Discard)
+		return err
 	}
 	// The change time tells of every write, since no program can set it back. But two writes
 	// in one tick of the clock share it, so the sum of a file that just changed is not remembered.

@@ -6,9 +6,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"flavium/app/contest"
+	"flavium/app/source"
 )
 
 // allowance bounds a folder that is copied into a kit.
@@ -58,7 +58,7 @@ func (w *walk) folder(name string, chain []string) bool {
 		w.found = append(w.found, found{name: name, path: dir, info: info})
 	}
 	for _, child := range children {
-		if clutter(child.Name()) {
+		if source.IsClutter(child.Name()) {
 			continue
 		}
 		item := found{name: path.Join(name, child.Name()), path: filepath.Join(dir, child.Name()), link: child.Type()&fs.ModeSymlink != 0}
@@ -107,15 +107,4 @@ func (w *walk) charge(item found) bool {
 		return true
 	}
 	return false
-}
-
-// clutter reports whether a name is a dot-file's, or one that editors, file
-// managers and interpreters leave about.
-func clutter(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") ||
-		strings.HasSuffix(name, "~") || strings.HasSuffix(name, ":zone.identifier") ||
-		slices.Contains([]string{".bak", ".orig", ".swp"}, filepath.Ext(name)) ||
-		slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "lost+found", "icon\r"}, name)
 }

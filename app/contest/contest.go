@@ -22,7 +22,7 @@ type Contest struct {
 	Timing    Timing
 	Columns   []Column
 	Baselines []Baseline
-	Starter   []byte // offered for download as Kit.UploadFilename; nil if there is none
+	Starters  []Source // offered for download; at most one for each language
 
 	Zone             *time.Location // never nil; decides when a quota's day begins
 	Schedule         Schedule
@@ -58,9 +58,10 @@ type Column struct {
 
 // Baseline is a solution by staff that stands on the leaderboard as a mark to beat.
 type Baseline struct {
-	Name   string
-	Upload []byte
-	Score  *float64 // what "flavium check" expects, if staff said so
+	Name     string
+	Language string
+	Upload   []byte
+	Score    *float64 // what "flavium check" expects, if staff said so
 }
 
 // TicketMode says whether uploads need a ticket, and who hands tickets out.
@@ -106,4 +107,14 @@ func (c *Contest) Published(metrics Metrics) (published Metrics) {
 		}
 	}
 	return published
+}
+
+// Starter returns a language's starter. With no language named, it is the first.
+func (c *Contest) Starter(language string) (Source, bool) {
+	for _, starter := range c.Starters {
+		if language == "" || starter.Language == language {
+			return starter, true
+		}
+	}
+	return Source{}, false
 }

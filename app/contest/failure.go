@@ -14,6 +14,7 @@ const (
 	Not64Bit       Failure = "not-64-bit"
 	ErrorExit      Failure = "error-exit"
 	WrongOutput    Failure = "wrong-output"
+	WrongAnswer    Failure = "wrong-answer" // of an upload that is not run
 )
 
 // Advice gives the likely cause, and what to try.
@@ -31,20 +32,22 @@ func (f Failure) Advice() Text {
 		return Say("The sandbox refused a 32-bit system call (SIGSYS). Build a 64-bit program: leave out -m32, and in assembly use syscall in place of int 0x80.")
 	case WrongOutput:
 		return Say("Your program ran to its end, but its output was not accepted. Check the format that the task asks for, and try edge cases and large numbers.")
+	case WrongAnswer:
+		return Say("Your answer was not accepted. Check the format that the task asks for.")
 	default:
 		return Say("Your program ended with an error, such as an exception that nothing catches or an exit status other than 0. Try it on very small and very large inputs of your own, and read the error there.")
 	}
 }
 
 // ForStudent returns what the student may know of an instance. A hidden one loses
-// its name and score, and its message unless that is in our words alone.
+// its name and score, and its message unless that is in our words alone, or is to be told.
 func (r InstanceResult) ForStudent() InstanceResult {
 	if r.Sample {
 		return r
 	}
 	shown := InstanceResult{Counts: r.Counts, Verdict: r.Verdict, Time: r.Time, Failure: r.Failure}
 	switch {
-	case r.Failure == OverLimit:
+	case r.Failure == OverLimit || r.Told:
 		shown.Message = r.Message
 	case r.Failure != "":
 		shown.Message = r.Failure.Advice()

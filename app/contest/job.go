@@ -18,10 +18,14 @@ const (
 
 // Job is one attempt at evaluating an upload, as a worker gets it.
 type Job struct {
-	ID      int64
-	Attempt int // rises with each claim; only the newest attempt can store a result
-	Kit     *Kit
-	Upload  []byte
+	ID       int64
+	Attempt  int // rises with each claim; only the newest attempt can store a result
+	Kit      *Kit
+	Language string
+	Upload   []byte
+	// SetupOnly readies the machine for the language and the checker, and runs no upload.
+	// The result is empty, or a system error that says what the machine lacks.
+	SetupOnly bool
 	// Final runs the kit's final instances, none of which is a sample.
 	Final bool
 	// Timing and Bar decide how often the job is measured: see Contends and Runs.

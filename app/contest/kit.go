@@ -19,13 +19,15 @@ type Kit struct {
 	// FinalRevision is Revision for the runs of a final, so it also covers the final's instances.
 	FinalRevision string
 
-	UploadFilename string
-	ResetScript    string
-	RunScript      string
-	CheckScript    string // empty: compare with the answers, or use RegexScore
-	CheckArgs      []string
-	RegexScore     string // set for classic scoring only
-	WorkFolder     string // empty: jobs start with the upload alone
+	Submission SubmissionKind
+	Requires   []string   // the paths or patterns that a project must hold
+	Languages  []Language // at least one
+
+	CheckScript string // empty: compare with the answers, or use RegexScore
+	CheckSetup  Setup  // builds a checker that is given as source
+	CheckArgs   []string
+	RegexScore  string // set for classic scoring only
+	WorkFolder  string // empty: jobs start with the upload alone
 
 	Instances      []Instance // samples first
 	FinalInstances []Instance

@@ -10,6 +10,7 @@ type StepKind string
 
 // The steps.
 const (
+	SetupStep StepKind = "setup"
 	ResetStep StepKind = "reset"
 	RunStep   StepKind = "run"
 	CheckStep StepKind = "check"

@@ -76,4 +76,10 @@ type InstanceResult struct {
 	Time    time.Duration `json:"time"`              // as measured, not as charged
 	Message Text          `json:"message,omitzero"`  // for staff, unless it is a sample
 	Failure Failure       `json:"failure,omitempty"` // empty if it was accepted, or stored by an earlier version
+	Told    bool          `json:"told,omitempty"`    // the student may read its message even if it is hidden
+}
+
+// Timed reports whether the instance has a time. One that an answer was judged on has none.
+func (r InstanceResult) Timed() bool {
+	return r.Time > 0 || r.Verdict != Accepted && r.Verdict != Rejected
 }

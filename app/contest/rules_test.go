@@ -101,26 +101,25 @@ func TestARepeatThatFailsOrScoresWorseCountsAsTheSlowest(t *testing.T) {
 }
 
 func TestUploadsThatCannotBeSourceAreNamed(t *testing.T) {
-	kit := &Kit{UploadFilename: "Solver.java", Limits: Limits{Upload: KiB}}
 	for content, want := range map[string]string{
 		"": "empty", "\uFEFF\r\n": "empty", "\xca\xfe\xba\xbe\x00": "compiled Java class", "%PDF-1.7": "PDF", "PK\x03\x04": "ZIP",
-		"\xff\xfec\x00": "UTF-16", "\x7fELF\x00": "binary", strings.Repeat("x", 1025): "limit of 1 KiB",
+		"PK\x03\x04[Content_Types].xml": "spreadsheet",
+		"\xff\xfec\x00":                 "UTF-16", "\x7fELF\x00": "binary",
 		"\uFEFF{\r\n \"cells\": [],\r\n \"nbformat\": 4\r\n}\r\n": "nbconvert",
 	} {
-		if refusal, ok := errors.AsType[*Refusal](kit.CheckUpload([]byte(content))); !ok || !strings.Contains(refusal.Error(), want) {
+		if refusal, ok := errors.AsType[*Refusal](CheckFile("Solver.java", []byte(content))); !ok || !strings.Contains(refusal.Error(), want) {
 			t.Errorf("%.20q: got %v, want a refusal with %q", content, refusal, want)
 		}
 	}
-	if err := kit.CheckUpload([]byte("// Gr\xfc\xdfe\r\nclass Solver {}\r\n")); err != nil {
+	if err := CheckFile("Solver.java", []byte("// Gr\xfc\xdfe\r\nclass Solver {}\r\n")); err != nil {
 		t.Errorf("Windows-1252 with CRLF: %v", err)
 	}
 	for name, content := range map[string]string{"solver.py": `{"cells": 9}`, "answer.json": `{"nbformat": 4}`} {
-		if kit.UploadFilename = name; kit.CheckUpload([]byte(content)) != nil {
+		if CheckFile(name, []byte(content)) != nil {
 			t.Errorf("%s is refused as %s", content, name)
 		}
 	}
-	kit.UploadFilename = "solver.jar"
-	if err := kit.CheckUpload([]byte("PK\x03\x04\x00")); err != nil {
+	if err := CheckFile("solver.jar", []byte("PK\x03\x04\x00")); err != nil {
 		t.Errorf("a jar where a jar is asked for: %v", err)
 	}
 }

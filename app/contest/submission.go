@@ -38,6 +38,7 @@ type Entry struct {
 
 	ID        int64 // the submission's row; not its secret
 	Pseudonym string
+	Language  string
 	Spread    Spread
 	CPU       time.Duration
 	Memory    Bytes

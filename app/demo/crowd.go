@@ -11,6 +11,7 @@ import (
 
 	"flavium/app/arena"
 	"flavium/app/contest"
+	"flavium/app/source"
 	"flavium/examples"
 )
 
@@ -61,7 +62,7 @@ func Crowd(ctx context.Context, a *arena.Arena, chosen []examples.Example) {
 			continue
 		}
 		example := chosen[uploads%len(chosen)]
-		_, err := a.Submit(example.ID, arena.Upload{Content: pick(example.Solutions(), uploads/len(chosen)).Source})
+		_, err := a.Submit(example.ID, arena.Upload{Files: []source.File{{Content: pick(example.Solutions(), uploads/len(chosen)).Source}}})
 		if _, refused := errors.AsType[*contest.Refusal](err); err != nil && !refused { // staff may have closed the contest
 			slog.Error("the crowd could not upload", "error", err)
 		}

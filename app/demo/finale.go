@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"flavium/app/arena"
+	"flavium/app/source"
 	"flavium/app/view"
 	"flavium/examples"
 )
@@ -47,7 +48,7 @@ func playFinale(ctx context.Context, a *arena.Arena, example examples.Example) e
 	upload := func(picks ...int) func() error {
 		return func() error {
 			for _, pick := range picks {
-				submission, err := a.Submit(FinaleID, arena.Upload{Content: solutions[pick].Source})
+				submission, err := a.Submit(FinaleID, arena.Upload{Files: []source.File{{Content: solutions[pick].Source}}})
 				for err == nil && submission.Unfinished() {
 					if err = rest(ctx, finalePoll); err == nil {
 						submission, err = a.Submission(submission.Secret)

@@ -13,7 +13,7 @@ import (
 )
 
 func TestInitCheckServeAndSubmitWorkInEachLanguage(t *testing.T) {
-	for language, tool := range map[string]string{"c": "gcc", "cpp": "g++", "java": "javac", "python": "python3"} {
+	for language, tool := range map[string]string{"c": "gcc", "cpp": "g++", "java": "javac", "python": "python3", "rust": "rustc", "go": "go"} {
 		t.Run(language, func(t *testing.T) {
 			need.Program(t, tool)
 			dir := filepath.Join(t.TempDir(), "my contest")

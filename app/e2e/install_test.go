@@ -69,7 +69,7 @@ func TestBuildsForOtherSystemsHoldSubmitAlone(t *testing.T) {
 		rig.Equal(t, "holds the server's libraries", slices.ContainsFunc(built.Deps, isServers), false)
 		own := regexp.MustCompile(`(?m)^flavium/.*`).FindAllString(goTool(t, environment, "list", "-deps", "."), -1)
 		slices.Sort(own)
-		rig.Equal(t, "packages", own, []string{"flavium/app/cli", "flavium/app/client", "flavium/app/contest", "flavium/app/view"})
+		rig.Equal(t, "packages", own, []string{"flavium/app/cli", "flavium/app/client", "flavium/app/contest", "flavium/app/source", "flavium/app/view"})
 	}
 }
 

@@ -22,7 +22,8 @@ var layers = [][]string{
 	{"app/store"},
 	{"app/scoreboard"},
 	{"app/config", "app/view"},
-	{"app/contest", "app/live", "runner/sandbox", "assets", "examples"},
+	{"app/source", "examples"},
+	{"app/contest", "app/live", "runner/sandbox", "runner/languages", "assets"},
 }
 
 // Libraries that only some packages may know.

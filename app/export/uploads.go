@@ -8,26 +8,36 @@ import (
 	"strings"
 	"time"
 
+	"flavium/app/contest"
+	"flavium/app/source"
 	"flavium/app/view"
 )
 
 // Uploads writes a ZIP with a folder for each upload. The folder "submissions"
 // is a root directory for JPlag, with one upload for each pseudonym: a person's
 // own versions would otherwise fill the top of its report. Those are in "other",
-// and the starter file is in "base".
+// and the starter is in "base". JPlag compares one language at a time, so each
+// language that has a name has these three in a folder of its own.
 func Uploads(w io.Writer, uploads view.Uploads, now time.Time) error {
 	c, archive := uploads.Contest, zip.NewWriter(w)
-	add := func(folder string, modified time.Time, content []byte) error {
-		file, err := archive.CreateHeader(&zip.FileHeader{
-			Name: path.Join(c.ID+"-uploads", folder, c.Kit.UploadFilename), Method: zip.Deflate, Modified: modified,
-		})
-		if err == nil {
-			_, err = file.Write(content)
+	add := func(folder string, modified time.Time, upload contest.Source) error {
+		for _, file := range filesOf(c.Kit, upload) {
+			header := &zip.FileHeader{Name: path.Join(c.ID+"-uploads", upload.Language, folder, file.Name), Method: zip.Deflate, Modified: modified}
+			if file.Executable {
+				header.SetMode(0o755)
+			}
+			entry, err := archive.CreateHeader(header)
+			if err == nil {
+				_, err = entry.Write(file.Content)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	}
-	if c.Starter != nil {
-		if err := add("base", now, c.Starter); err != nil {
+	for _, starter := range c.Starters {
+		if err := add("base", now, starter); err != nil {
 			return err
 		}
 	}
@@ -39,11 +49,22 @@ func Uploads(w io.Writer, uploads view.Uploads, now time.Time) error {
 		if upload.Stands {
 			root = "submissions"
 		}
-		if err := add(fmt.Sprintf("%s/%s-%d", root, Slug(upload.Pseudonym), upload.ID), upload.Uploaded, upload.Content); err != nil {
+		if err := add(fmt.Sprintf("%s/%s-%d", root, Slug(upload.Pseudonym), upload.ID), upload.Uploaded, upload.Source); err != nil {
 			return err
 		}
 	}
 	return archive.Close()
+}
+
+// filesOf unpacks a project. An upload from before the contest took projects stays one file.
+func filesOf(kit *contest.Kit, upload contest.Source) []source.File {
+	if kit.Submission != contest.ProjectSubmission {
+		return []source.File{{Name: kit.FileName(upload.Language), Content: upload.Content}}
+	}
+	if files, err := source.Unpack(upload.Content); err == nil {
+		return files
+	}
+	return []source.File{{Name: "upload", Content: upload.Content}}
 }
 
 // Slug writes a student's pseudonym for a file's name.

@@ -96,6 +96,37 @@ func (b *Board) Page(offset, limit int) view.Leaderboard {
 	return page
 }
 
+// PageIn is Page for the rows in one language, unless that is empty. They keep their ranks, so that it tells nothing new.
+func (b *Board) PageIn(language string, offset, limit int) view.Leaderboard {
+	if language == "" {
+		return b.Page(offset, limit)
+	}
+	page := b.Page(0, 0)
+	page.Language, page.Total, page.Rows = language, 0, nil
+	baselines := slices.DeleteFunc(b.Baselines(), func(e *contest.Entry) bool { return e.Language != language })
+	for i, entry := range b.rows {
+		if entry.Language != language {
+			continue
+		}
+		if page.Total++; page.Total-offset > limit {
+			continue
+		}
+		for ; len(baselines) > 0 && b.ahead(baselines[0]) <= i; baselines = baselines[1:] {
+			if page.Total > offset {
+				page.Rows = append(page.Rows, view.Row{Entry: baselines[0]})
+			}
+		}
+		if page.Total > offset {
+			page.Rows = append(page.Rows, b.Row(len(b.contenders)+i+1))
+		}
+	}
+	for _, baseline := range baselines {
+		page.Rows = append(page.Rows, view.Row{Entry: baseline})
+	}
+	page.Offset = min(offset, page.Total)
+	return page
+}
+
 // Row returns the row at a place, which must not be a withheld one.
 func (b *Board) Row(place int) view.Row {
 	i := place - 1 - len(b.contenders)

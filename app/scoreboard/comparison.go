@@ -36,7 +36,7 @@ func (s *Scoreboard) Compare(submission int64, curveOf func(contest.Breakdown) [
 		return view.Curve{Name: entry.Pseudonym, Kind: kind, Points: curveOf(entry.Instances)}
 	}
 	first := curve(view.OwnCurve, &own.Entry)
-	if first.Points == nil {
+	if first.Points == nil || !s.facts.Contest.Kit.Timed() {
 		return comparison
 	}
 

@@ -61,10 +61,11 @@ func (b *Board) records() (records []*contest.Entry) {
 }
 
 // lanes leaves out rows whose times do not compare with the winner's: those from outside a final, or that failed in it.
+// Answers have no times, and so no race.
 func (b *Board) lanes() (lanes []view.Lane) {
 	behind := 0
 	for i, entry := range b.rows[:min(len(b.rows), raceLanes)] {
-		if entry.Failed() || tier(entry) != tier(b.rows[0]) {
+		if !b.scoreboard.facts.Contest.Kit.Timed() || entry.Failed() || tier(entry) != tier(b.rows[0]) {
 			break
 		}
 		if i > 0 && b.by.CompareScores(b.rows[i-1].Standing, entry.Standing) != 0 {

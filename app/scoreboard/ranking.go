@@ -54,6 +54,7 @@ func (r ranking) sorted(entries []*contest.Entry) []*contest.Entry {
 }
 
 // compare orders by score, then time, then the earlier upload. No two entries tie.
+// Answers have no time, so at equal scores the earlier one leads.
 // Finalists come first, and those of them who failed keep the order of the contest.
 func (r ranking) compare(x, y *contest.Entry) int {
 	if c := cmp.Compare(tier(x), tier(y)); c != 0 {

@@ -34,6 +34,7 @@ type Submission struct {
 	Role       contest.Role
 	TicketID   *int64
 	Baseline   string
+	Language   string
 	UploadedAt Instant
 	// EraseUpload holds the contest to what it promised then, should it begin to keep uploads.
 	EraseUpload bool

@@ -44,7 +44,7 @@ var (
 
 // scanResults reads rows by hand: a start reads every one, and GORM's mapping would double the wait.
 func (s *Store) scanResults(where, argument string) (results []*scoreboard.Result, err error) {
-	rows, err := s.reader.Raw(`SELECT s.id, ifnull(s.ticket_id, 0), s.pseudonym, s.uploaded_at, s.hidden_reason, `+resultStatus+`,
+	rows, err := s.reader.Raw(`SELECT s.id, ifnull(s.ticket_id, 0), s.pseudonym, s.language, s.uploaded_at, s.hidden_reason, `+resultStatus+`,
 			j.score, j.accepted, j.time, j.runs, j.fastest, j.slowest, j.cpu, j.memory, j.metrics, j.breakdown,
 			iif(j.kept_for = '', j.revision, j.kept_for)
 		FROM submissions s CROSS JOIN jobs j ON j.submission_id = s.id AND j.purpose = 'judge'
@@ -58,7 +58,7 @@ func (s *Store) scanResults(where, argument string) (results []*scoreboard.Resul
 		id, ticket, uploaded, status, accepted, runs, wall, fastest, slowest, cpu, memory whole
 		metrics, breakdown                                                                sql.RawBytes
 	)
-	into := []any{&id, &ticket, &r.Pseudonym, &uploaded, &r.Hidden, &status,
+	into := []any{&id, &ticket, &r.Pseudonym, &r.Language, &uploaded, &r.Hidden, &status,
 		&r.Score, &accepted, &wall, &runs, &fastest, &slowest, &cpu, &memory, &metrics, &breakdown, &r.Revision}
 	for rows.Next() {
 		if err := rows.Scan(into...); err != nil {
@@ -68,6 +68,7 @@ func (s *Store) scanResults(where, argument string) (results []*scoreboard.Resul
 		r.Withdrawn, r.Archived, r.Role, r.Outcome = status&1 != 0, status&2 != 0, roles[status/4%4], scoreboard.Outcome(status/16)
 		r.Accepted, r.Time, r.CPU, r.Memory = int(accepted), time.Duration(wall), time.Duration(cpu), contest.Bytes(memory)
 		r.Spread = contest.Spread{Runs: int(runs), Fastest: time.Duration(fastest), Slowest: time.Duration(slowest)}
+		r.Language = unique.Make(r.Language).Value()
 		r.Instances, r.Revision = contest.Breakdown(breakdown), unique.Make(r.Revision).Value()
 		if r.Metrics = nil; len(metrics) > 0 {
 			if err := json.Unmarshal(metrics, &r.Metrics); err != nil {

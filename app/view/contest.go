@@ -38,7 +38,9 @@ type Queue struct {
 type Leaderboard struct {
 	Total  int // ranked rows in all
 	Offset int
-	Order  contest.Order
+	// Language, if set, is that of all the rows. They keep their ranks among all languages.
+	Language string
+	Order    contest.Order
 	// Rows holds the page's rows, and the baselines that stand among or below them.
 	Rows []Row
 	// Pending names the latest uploads since the freeze, whatever became of them.

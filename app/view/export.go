@@ -3,6 +3,8 @@ package view
 import (
 	"iter"
 	"time"
+
+	"flavium/app/contest"
 )
 
 // Results are all of a contest's submissions: the ranked ones in order, then the rest as they came.
@@ -33,7 +35,7 @@ type KeptUpload struct {
 	ID        int64
 	Pseudonym string
 	Uploaded  time.Time
-	Content   []byte
+	contest.Source
 	// Stands is set on the one upload that stands for its pseudonym: the ranked one, or else the last.
 	Stands bool
 }

@@ -16,6 +16,7 @@ type Dashboard struct {
 	Background int // waiting jobs of rejudges and finals
 	Workers    int
 	Stalls     []Stall
+	Setups     []Setup
 	Paused     bool
 	Drain      time.Duration // until the queue is empty; 0 if there is nothing to go by
 	Streams    int
@@ -90,6 +91,7 @@ type Record struct {
 	ID        int64
 	Contest   string
 	Pseudonym string
+	Language  string
 	Role      contest.Role
 	Uploaded  time.Time
 	HasTicket bool

@@ -11,6 +11,7 @@ type Submission struct {
 	Secret    string
 	Contest   string
 	Pseudonym string
+	Language  string
 	Uploaded  time.Time
 	State     contest.State
 

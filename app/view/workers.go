@@ -9,6 +9,7 @@ type Workers struct {
 	Broker  *Broker // nil if the server works alone
 	Workers []Worker
 	Stalls  []Stall
+	Setups  []Setup
 }
 
 // Broker is the state of the server's link to its workers.
@@ -37,12 +38,13 @@ type WorkerState string
 
 // The states of a worker.
 const (
-	WorkerIdle     WorkerState = "idle"
-	WorkerTrying   WorkerState = "trying baselines"
-	WorkerRunning  WorkerState = "running"
-	WorkerDraining WorkerState = "draining"
-	WorkerDrained  WorkerState = "drained"
-	WorkerGone     WorkerState = "gone"
+	WorkerIdle      WorkerState = "idle"
+	WorkerSettingUp WorkerState = "setting up"
+	WorkerTrying    WorkerState = "trying baselines"
+	WorkerRunning   WorkerState = "running"
+	WorkerDraining  WorkerState = "draining"
+	WorkerDrained   WorkerState = "drained"
+	WorkerGone      WorkerState = "gone"
 )
 
 // Fitness says whether a worker gets a contest's jobs, and what staff need to decide that.
@@ -75,4 +77,13 @@ type Stall struct {
 	Title   string
 	// FinalOn is set if it is the final that waits, for the worker that began it.
 	FinalOn string
+}
+
+// Setup is a worker getting ready for one of a contest's languages, or having failed to.
+type Setup struct {
+	Worker     string
+	Contest    string // its title
+	Language   string // its title; empty if the contest lists none
+	Number, Of int    // among the contest's languages, while it runs
+	Fault      string
 }

@@ -16,13 +16,24 @@ func pageNumber(c *fiber.Ctx) int { return min(max(c.QueryInt("page", 1), 1), la
 
 func lastPageOf(rows, perPage int) int { return max((rows+perPage-1)/perPage, 1) }
 
+// contestKeyOf shows all languages where the address names one that the contest does not have.
+func (s *server) contestKeyOf(c *fiber.Ctx, id string) (contestKey, error) {
+	described, err := s.arena.Contest(id)
+	key := contestKey{viewer: s.viewer(c), contest: id, page: pageNumber(c)}
+	if err == nil && c.Query("language") != "" {
+		language, _ := described.Kit.Language(c.Query("language"))
+		key.language = language.Name
+	}
+	return key, err
+}
+
 func (s *server) contestPage(c *fiber.Ctx) error { return s.showContest(c, c.Params("contest")) }
 
 func (s *server) showContest(c *fiber.Ctx, id string) error {
-	if _, err := s.arena.Contest(id); err != nil {
+	key, err := s.contestKeyOf(c, id)
+	if err != nil {
 		return err
 	}
-	key := contestKey{viewer: s.viewer(c), contest: id, page: pageNumber(c)}
 	parts, err := s.contestParts(s.contestPages.slot(key), key)
 	if err != nil {
 		return err
@@ -57,8 +68,8 @@ func (s *server) showContest(c *fiber.Ctx, id string) error {
 }
 
 func (s *server) contestEvents(c *fiber.Ctx) error {
-	key := contestKey{viewer: s.viewer(c), contest: c.Params("contest"), page: pageNumber(c)}
-	if _, err := s.arena.Contest(key.contest); err != nil {
+	key, err := s.contestKeyOf(c, c.Params("contest"))
+	if err != nil {
 		return err
 	}
 	owner, err := s.owner(c, key.contest)

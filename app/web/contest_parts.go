@@ -21,17 +21,18 @@ import (
 
 // contestKey names a contest page that is the same for all who have no cookie.
 type contestKey struct {
-	viewer  components.Viewer
-	contest string
-	page    int
+	viewer   components.Viewer
+	contest  string
+	page     int
+	language string // that the leaderboard is narrowed to, if any
 }
 
 // contestParts are the public parts of a contest page at one moment.
 type contestParts struct {
-	key       contestKey
-	stamp     arena.Stamp
-	contest   view.Contest
-	shownPage int // the last one, if the key names a page beyond it
+	key     contestKey
+	stamp   arena.Stamp
+	contest view.Contest
+	rows    []view.Row // those of the last page, if the key names a page beyond it
 	// shape stands for what no stream updates. When it changes, open pages load again.
 	shape string
 
@@ -60,15 +61,15 @@ func (s *server) contestParts(slot *slot[arena.Stamp, contestParts], key contest
 				return nil, err
 			}
 			var board view.Leaderboard
-			board, err = s.arena.Leaderboard(key.contest, (key.page-1)*components.PageRows, components.PageRows)
-			p.shownPage = min(key.page, lastPageOf(board.Total, components.PageRows))
-			if p.shownPage < key.page {
-				board, err = s.arena.Leaderboard(key.contest, (p.shownPage-1)*components.PageRows, components.PageRows)
+			board, err = s.arena.LeaderboardIn(key.contest, key.language, (key.page-1)*components.PageRows, components.PageRows)
+			page := min(key.page, lastPageOf(board.Total, components.PageRows))
+			if page < key.page {
+				board, err = s.arena.LeaderboardIn(key.contest, key.language, (page-1)*components.PageRows, components.PageRows)
 			}
-			p.shape = shapeOf(p.contest)
+			p.shape, p.rows = shapeOf(p.contest), board.Rows
 			p.announcements = part("announcements", components.Announcements(p.contest))
 			p.phase = part("phase", components.Phase(p.contest))
-			p.board = part("board", components.Board(p.contest, board, p.shownPage))
+			p.board = part("board", components.Board(p.contest, board, page))
 		}
 		p.stamp, p.queue = stamp, part("queue", components.QueueLength(s.arena.Queue(p.contest)))
 		p.queueAndBoard = sync.OnceValue(func() []byte { return p.board.appendTo(p.queue.appendTo(nil, new(digest)), new(digest)) })
@@ -87,15 +88,15 @@ func (s *server) contestParts(slot *slot[arena.Stamp, contestParts], key contest
 
 func shapeOf(c view.Contest) string {
 	return contest.HashSecret(fmt.Sprint(c.Phase, c.Title, c.Introduction, c.LeaderboardHints, c.PrivacyNote, c.Tickets,
-		c.Kit.UploadFilename, c.Kit.Limits, c.Starter != nil, assets.URL("arena.js"), assets.URL("arena.css")))[:8]
+		c.Kit.Submission, c.Kit.Requires, c.Kit.Languages, c.Kit.Limits, len(c.Starters), assets.URL("arena.js"), assets.URL("arena.css")))[:8]
 }
 
 // publicPage is the page with nothing personal in it.
 func (p *contestParts) publicPage() components.ContestPage {
 	return components.ContestPage{
-		Contest: p.contest, Page: p.key.page, ShowTask: p.contest.Phase != contest.Upcoming,
+		Contest: p.contest, Page: p.key.page, Language: p.key.language, ShowTask: p.contest.Phase != contest.Upcoming,
 		Stream: p.key.viewer.URL(components.ContestPath(p.key.contest, "events"),
-			"page", strconv.Itoa(p.key.page), "shape", p.shape, "board", strconv.FormatUint(uint64(p.board.digest), 36)),
+			"page", strconv.Itoa(p.key.page), "language", p.key.language, "shape", p.shape, "board", strconv.FormatUint(uint64(p.board.digest), 36)),
 		Announcements: p.announcements.html, Phase: p.phase.html, Queue: p.queue.html, Board: p.board.html,
 		Allowance: templ.NopComponent, Yours: templ.NopComponent, Pinned: templ.NopComponent,
 	}

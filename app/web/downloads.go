@@ -13,12 +13,13 @@ func (s *server) starter(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	if task.Starter == nil {
+	starter, offered := task.Starter(c.Query("language"))
+	if !offered {
 		return fiber.ErrNotFound
 	}
-	c.Attachment(task.Kit.UploadFilename)
+	c.Attachment(task.Kit.FileName(starter.Language))
 	c.Set(fiber.HeaderContentType, fiber.MIMEOctetStream)
-	return c.Send(task.Starter)
+	return c.Send(starter.Content)
 }
 
 func (s *server) sampleArchive(c *fiber.Ctx) error {

@@ -83,7 +83,7 @@ func (o *owner) parts(public *contestParts, a *arena.Arena) (*personalParts, err
 	var allowanceErr, yoursErr, pinnedErr error
 	p.allowance, allowanceErr = newFragment(ctx, "allowance", components.Allowance(public.contest, own))
 	p.yours, yoursErr = newFragment(ctx, "yours", components.Yours(public.contest, own, p.expired))
-	p.pinned, pinnedErr = newFragment(ctx, "pinned", components.Pinned(public.contest, own.Rows, public.shownPage))
+	p.pinned, pinnedErr = newFragment(ctx, "pinned", components.Pinned(public.contest, own.Rows, public.rows))
 	if err := errors.Join(allowanceErr, yoursErr, pinnedErr); err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@
   const form = byId("upload");
   if (form) {
     const input = form.elements.file;
-    const check = () => input.setCustomValidity(input.files[0]?.size > input.dataset.limit ? input.dataset.tooLarge : "");
+    const check = () => input.setCustomValidity([...input.files].reduce((size, file) => size + file.size, 0) > input.dataset.limit ? input.dataset.tooLarge : "");
     const dragging = (on) => document.body.classList.toggle("dragging", on);
     input.addEventListener("change", () => (check(), input.reportValidity()));
     document.addEventListener("dragover", (event) => (event.preventDefault(), dragging(true)));

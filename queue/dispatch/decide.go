@@ -38,9 +38,9 @@ func (d *Dispatcher) SetDrained(name string, drained bool) error {
 	return d.decide(name, func(Worker) error { return d.store.SetDrained(name, drained) }, func(*member) { d.drained[name] = drained })
 }
 
-// Requalify has a worker run all baselines again, as after its toolchain was mended.
+// Requalify has a worker try its setups and run all baselines again, as after its toolchain was mended.
 func (d *Dispatcher) Requalify(name string) error {
-	return d.decide(name, func(Worker) error { return nil }, func(m *member) { clear(m.qualifications) })
+	return d.decide(name, func(Worker) error { return nil }, func(m *member) { clear(m.qualifications); clear(m.setups) })
 }
 
 // Admit lets a worker, and every machine like it, time a contest beside those that have so far.

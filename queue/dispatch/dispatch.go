@@ -2,7 +2,8 @@
 //
 // It decides which worker may have which job. A contest is timed on one kind of
 // machine unless staff admit another, a final stays with the worker that began
-// it, and a remote worker first shows on the baselines that it can do the work.
+// it, and a remote worker first shows on the baselines that it can do the work,
+// and gets no job in a language that it could not set up.
 package dispatch
 
 import (
@@ -97,10 +98,10 @@ func (d *Dispatcher) configured() []*contest.Contest {
 	return d.contests
 }
 
-// Kits returns the digests of the kits in force. Workers may forget any other.
+// Kits returns the digests of the kits in force, and of their setups. Workers may forget any other.
 func (d *Dispatcher) Kits() (digests []string) {
 	for _, c := range d.configured() {
-		digests = append(digests, c.Kit.Digest)
+		digests = append(digests, c.Kit.Folders()...)
 	}
 	return digests
 }

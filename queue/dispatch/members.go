@@ -17,6 +17,8 @@ type member struct {
 	Worker
 	present        bool
 	qualifying     bool
+	settingUp      *view.Setup
+	setups         map[string]setup         // by contest
 	qualifications map[string]qualification // by contest
 	done           int
 	busy           time.Duration
@@ -35,7 +37,7 @@ func (d *Dispatcher) enlist(worker Worker) *member {
 		d.members[worker.Name] = m
 	}
 	if m.qualifications == nil || m.Process != worker.Process {
-		m.qualifications = map[string]qualification{}
+		m.qualifications, m.setups = map[string]qualification{}, map[string]setup{}
 	}
 	m.Worker, m.present = worker, true
 	return m
@@ -82,7 +84,8 @@ func (d *Dispatcher) take(m *member, job *queue.Job) *contest.Contest {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	i := slices.IndexFunc(d.contests, func(c *contest.Contest) bool { return c.ID == job.Contest })
-	if i < 0 || !d.available(m, d.contests[i]) || job.Purpose == contest.Final && !d.takeFinal(m, job) {
+	if i < 0 || !d.available(m, d.contests[i]) || m.lacks(d.contests[i], job.Language) != "" ||
+		job.Purpose == contest.Final && !d.takeFinal(m, job) {
 		return nil
 	}
 	if len(d.machines[job.Contest]) == 0 {
@@ -102,6 +105,9 @@ func (d *Dispatcher) takeFinal(m *member, job *queue.Job) bool {
 		}
 	}
 	if claim.Worker == "" {
+		if !m.local() && len(m.setups[job.Contest].faults) > 0 { // the finalists may need every language
+			return false
+		}
 		claim.Worker = m.Name
 	}
 	d.finals[job.Contest] = claim

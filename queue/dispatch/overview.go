@@ -15,9 +15,10 @@ import (
 func (d *Dispatcher) Workers() (view.Workers, error) {
 	snapshot := d.queue.Snapshot()
 	stalls, err := d.Stalls(snapshot)
+	setups := d.Setups()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	overview := view.Workers{Broker: d.broker, Stalls: stalls}
+	overview := view.Workers{Broker: d.broker, Stalls: stalls, Setups: setups}
 	for _, name := range slices.Sorted(maps.Keys(d.members)) {
 		if worker := d.describe(d.members[name], snapshot); worker.Local {
 			overview.Workers = slices.Insert(overview.Workers, 0, worker)
@@ -39,13 +40,15 @@ func (d *Dispatcher) describe(m *member, snapshot *queue.Snapshot) view.Worker {
 			w.Job = new(claim.Describe())
 		}
 	}
-	switch busy := w.Job != nil || m.qualifying; {
+	switch busy := w.Job != nil || m.qualifying || m.settingUp != nil; {
 	case !m.present:
 		w.State = view.WorkerGone
 	case w.Drained && busy:
 		w.State = view.WorkerDraining
 	case w.Drained:
 		w.State = view.WorkerDrained
+	case m.settingUp != nil:
+		w.State = view.WorkerSettingUp
 	case m.qualifying:
 		w.State = view.WorkerTrying
 	case busy:
@@ -94,7 +97,7 @@ func (d *Dispatcher) Stalls(snapshot *queue.Snapshot) (stalls []view.Stall, err 
 				}
 			}
 		}
-		if stall.FinalOn != "" || waiting > 0 && len(candidates) == 0 {
+		if stall.FinalOn != "" || waiting > 0 && len(candidates) == 0 || d.waitsForALanguage(c, snapshot, candidates) {
 			stalls = append(stalls, stall)
 		}
 	}
@@ -111,4 +114,13 @@ func (d *Dispatcher) candidates(c *contest.Contest) (names []string) {
 		}
 	}
 	return names
+}
+
+// waitsForALanguage reports whether one of a contest's uploads is in a language that every candidate lacks.
+func (d *Dispatcher) waitsForALanguage(c *contest.Contest, snapshot *queue.Snapshot, candidates []string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.ContainsFunc(snapshot.Waiting, func(place queue.Place) bool {
+		return place.Contest == c.ID && !slices.ContainsFunc(candidates, func(name string) bool { return d.members[name].lacks(c, place.Language) == "" })
+	})
 }

@@ -24,8 +24,8 @@ func (q qualification) covers(c *contest.Contest) bool {
 	return q.contest != nil && q.contest.Kit.Digest == c.Kit.Digest && reflect.DeepEqual(q.contest.Baselines, c.Baselines)
 }
 
-// qualify has a worker run the baselines that it has not run yet. The server does
-// so only where staff must decide whether to admit it.
+// qualify has a worker set up and run the baselines that it has not yet. The server runs
+// those only where staff must decide whether to admit it.
 func (d *Dispatcher) qualify(ctx context.Context, m *member) error {
 	for _, c := range d.configured() {
 		var q qualification
@@ -35,6 +35,11 @@ func (d *Dispatcher) qualify(ctx context.Context, m *member) error {
 		})
 		if m.local() {
 			d.persist(func() error { return d.explainHold(c.ID, !exempt && d.options.Broker == nil) })
+		}
+		if !drained {
+			if err := d.setUp(ctx, m, c); err != nil {
+				return err
+			}
 		}
 		if !q.covers(c) {
 			if exempt || drained {
@@ -58,8 +63,16 @@ func (d *Dispatcher) runBaselines(ctx context.Context, m *member, c *contest.Con
 	defer d.locked(func() { m.qualifying = false })
 	d.options.Changed()
 
+	var faults map[string]string
+	d.locked(func() { faults = m.setups[c.ID].faults })
+	if len(faults) == len(c.Kit.Languages) {
+		return qualification{fault: faults[c.Kit.Languages[0].Name]}, nil
+	}
 	for i, baseline := range c.Baselines {
-		job := contest.Job{Kit: c.Kit, Upload: baseline.Upload, Timing: contest.Timing{Repeats: 1}}
+		if faults[baseline.Language] != "" {
+			continue
+		}
+		job := contest.Job{Kit: c.Kit, Language: baseline.Language, Upload: baseline.Upload, Timing: contest.Timing{Repeats: 1}}
 		if i == 0 && !admitted {
 			job.Timing = c.Timing // staff decide by this time, so it is a median like the leaderboard's
 		}
@@ -74,11 +87,6 @@ func (d *Dispatcher) runBaselines(ctx context.Context, m *member, c *contest.Con
 		if i == 0 {
 			q.time = result.Time
 		}
-	}
-	if len(c.Baselines) == 0 && !m.local() {
-		// A job without an upload only finds out whether the worker can hold the kit.
-		result, err := m.Evaluate(ctx, contest.Job{Kit: c.Kit}, contest.NewProgress(0, func() {}))
-		return qualification{fault: result.Cause}, err
 	}
 	return q, nil
 }

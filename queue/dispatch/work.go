@@ -78,7 +78,7 @@ func (d *Dispatcher) workUntil(ctx, epoch context.Context, m *member) (lost erro
 // evaluate returns an error if the worker failed.
 func (d *Dispatcher) evaluate(m *member, claim *queue.Claim, upload []byte) error {
 	job := contest.Job{
-		ID: claim.ID, Attempt: claim.Attempt, Kit: claim.Rules.Kit, Upload: upload,
+		ID: claim.ID, Attempt: claim.Attempt, Kit: claim.Rules.Kit, Language: claim.Language, Upload: upload,
 		Final: claim.Purpose == contest.Final, Timing: claim.Rules.Timing, Bar: d.options.Scoreboard(claim.Contest).Bar(),
 	}
 	if job.Final {

@@ -38,7 +38,7 @@ func TestAJobGoesBackAlthoughItsWorkerIsLostWhileTheDiskIsFull(t *testing.T) {
 	must(t, err)
 	defer db.Close()
 	sql := func(statement string) { must(t, db.Write(func(tx *gorm.DB) error { return tx.Exec(statement).Error })) }
-	c := &contest.Contest{ID: "sat", Kit: &contest.Kit{Limits: contest.Limits{Waiting: 10}}}
+	c := &contest.Contest{ID: "sat", Kit: &contest.Kit{Languages: make([]contest.Language, 1), Limits: contest.Limits{Waiting: 10}}}
 	q, err := queue.Open(db, queue.Options{Now: time.Now, Ended: func(...*queue.Job) {}, Changed: func(...int64) {}, Progressed: func(int64) {}})
 	must(t, err)
 	d, err := Open(Options{Store: db, Queue: q, Now: time.Now, Changed: func() {},

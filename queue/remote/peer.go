@@ -85,7 +85,7 @@ func (p *peer) handOver(ctx context.Context, key string, job contest.Job) (consu
 		}
 		p.clearOrders(ctx)
 	}
-	kits := append(p.dispatcher.Kits(), job.Kit.Digest)
+	kits := append(p.dispatcher.Kits(), job.Kit.Folders()...)
 	if err := p.kits.put(ctx, job.Kit, kits); err != nil {
 		return nil, err
 	}

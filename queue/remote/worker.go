@@ -184,7 +184,7 @@ func (w *Worker) carryOut(ctx context.Context, o order, r *reporter) (contest.Re
 	switch {
 	case isFileError(err):
 		return cannotRun(fmt.Errorf("on the worker %s: %w", w.options.Name, err)), nil
-	case err != nil || p.Job.ID == 0 && len(p.Job.Upload) == 0: // the latter only asks whether the kit arrives
+	case err != nil:
 		return contest.Result{}, err
 	}
 	result, err := w.options.Evaluate(ctx, p.Job, r.watch(p.Job.Kit.Limits.Log))

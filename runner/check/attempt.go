@@ -17,7 +17,7 @@ import (
 // An attempt is an evaluated job with what staff would see of it.
 type attempt struct {
 	contest.Result
-	upload   []byte
+	source   contest.Source
 	progress *contest.Progress
 	// took is the whole job on the clock, and resetTook the part before its first run.
 	took, resetTook time.Duration
@@ -25,7 +25,7 @@ type attempt struct {
 
 // evaluate takes a job through the same pipeline as a student's.
 func (r *configCheck) evaluate(ctx context.Context, job contest.Job) (attempt, error) {
-	a := attempt{upload: job.Upload}
+	a := attempt{source: contest.Source{Language: job.Language, Content: job.Upload}}
 	started := time.Now()
 	var firstRun sync.Once
 	a.progress = contest.NewProgress(job.Kit.Limits.Log, func() {
@@ -120,15 +120,15 @@ func (r *configCheck) withScripts(kit *contest.Kit, run string) *contest.Kit {
 	// Names in a kit are relative to its directory. Both paths are absolute, so Rel cannot fail.
 	scripts, _ := filepath.Rel(kit.Dir, r.scripts)
 	changed := *kit
-	changed.UploadFilename, changed.WorkFolder = "upload", ""
-	changed.ResetScript, changed.RunScript = filepath.Join(scripts, doNothing), filepath.Join(scripts, run)
+	changed.Submission, changed.WorkFolder = contest.FileSubmission, ""
+	changed.Languages = []contest.Language{{UploadFilename: "upload", ResetScript: filepath.Join(scripts, doNothing), RunScript: filepath.Join(scripts, run)}}
 	return &changed
 }
 
 // classic turns a stand-in into a contest without instances, so that the run's output
 // is in the student's log. A run gets a score by printing "done 1".
 func classic(kit *contest.Kit) *contest.Kit {
-	kit.CheckScript, kit.Instances, kit.RegexScore = "", nil, `(?m)^done (1)$`
+	kit.CheckScript, kit.CheckSetup, kit.Instances, kit.RegexScore = "", contest.Setup{}, nil, `(?m)^done (1)$`
 	kit.Limits.RunTime, kit.Limits.JobTime, kit.Limits.ResetTime = time.Minute, time.Hour, time.Minute
 	kit.Limits.Output, kit.Limits.Log = 16*contest.MiB, 16*contest.MiB
 	return kit

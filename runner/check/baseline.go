@@ -14,7 +14,7 @@ import (
 
 // baseline runs one of the staff's solutions and holds it to what they expect.
 func (c *contestCheck) baseline(ctx context.Context, baseline contest.Baseline) error {
-	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: baseline.Upload})
+	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Language: baseline.Language, Upload: baseline.Upload})
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (c *contestCheck) baseline(ctx context.Context, baseline contest.Baseline) 
 	if len(c.Kit.FinalInstances) == 0 {
 		return nil
 	}
-	final, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: baseline.Upload, Final: true})
+	final, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Language: baseline.Language, Upload: baseline.Upload, Final: true})
 	if err != nil {
 		return err
 	}
@@ -92,6 +92,9 @@ func (c *contestCheck) unscored(name string, a attempt) Finding {
 	case contest.OutputLimit:
 		return finding.fix("Raise limits.output, or print less.")
 	case contest.ResetFailed:
+		if language, _ := c.Kit.Language(a.source.Language); language.Setup.Toolchain != "" {
+			return finding.fix("Mend the file, or the language's flags.")
+		}
 		return finding.fix("Mend resetScript or the file. A compiler outside /usr needs a line under mounts, and its PATH under env.")
 	default:
 		return finding.fix("Mend runScript, the file, or the checker and its answers.")
@@ -109,6 +112,9 @@ func systemError(name string, a attempt) Finding {
 }
 
 func summary(a attempt) string {
+	if a.Time == 0 { // an answer
+		return contest.FormatScore(a.Score)
+	}
 	return contest.FormatScore(a.Score) + " in " + contest.FormatTime(a.Time)
 }
 
@@ -136,12 +142,15 @@ func slowestAccepted(result contest.Result) time.Duration {
 }
 
 // starter runs the file that students begin with. It need not score, but it must build.
-func (c *contestCheck) starter(ctx context.Context) error {
-	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: c.Starter})
+func (c *contestCheck) starter(ctx context.Context, starter contest.Source) error {
+	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Language: starter.Language, Upload: starter.Content})
 	if err != nil {
 		return err
 	}
-	const name = "The starter file"
+	name := "The starter file"
+	if starter.Language != "" {
+		name = "The starter for " + c.Kit.LanguageTitle(starter.Language)
+	}
 	switch {
 	case a.Verdict == contest.Scored:
 		c.specimen = &a

@@ -20,6 +20,9 @@ func (c *contestCheck) capacity(context.Context) error {
 	runs := time.Duration(max(len(c.Kit.Instances), 1))
 	longest := min(limits.JobTime/runs, limits.RunTime) * runs
 	const remedy = "Use fewer or smaller instances, lower limits.runTime or limits.jobTime, or add machines with flavium worker."
+	if !c.Kit.Timed() {
+		longest = limits.CheckTime * runs
+	}
 	if len(c.scored) == 0 {
 		c.report(fine("Capacity is about %d uploads an hour if each uses all its run time.", perHour(longest)))
 		return nil

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"flavium/app/config"
 	"flavium/app/contest"
@@ -92,6 +93,7 @@ type contestCheck struct {
 	source   config.Source
 	scored   []attempt // the baselines that got a score
 	specimen *attempt  // some other upload that got a score
+	broken   bool      // a setup has failed, which would fail every further probe
 }
 
 func (c *contestCheck) isClassic() bool { return c.Kit.RegexScore != "" }
@@ -129,16 +131,21 @@ func (c *contestCheck) plan() []probe {
 	var probes []probe
 	add := func(applies bool, activity string, run func(context.Context) error) {
 		if applies {
-			probes = append(probes, probe{"Contest " + c.ID, c.ID + ": " + activity, run})
+			probes = append(probes, probe{"Contest " + c.ID, c.ID + ": " + activity, c.unlessBroken(run)})
 		}
+	}
+	for _, language := range c.Kit.Languages {
+		add(language.Name != "" || c.Kit.CheckSetup.Script != "", strings.TrimSpace("setup "+language.Title), func(ctx context.Context) error { return c.setUp(ctx, language) })
 	}
 	for _, baseline := range c.Baselines {
 		add(true, "baseline "+baseline.Name, func(ctx context.Context) error { return c.baseline(ctx, baseline) })
 	}
 	add(len(c.Baselines) == 0, "baselines", c.noBaseline)
 	add(len(c.Columns) > 0, "columns", c.columns)
-	add(c.Starter != nil, "the starter file", c.starter)
-	add(true, "an empty upload", c.emptyUpload)
+	for _, starter := range c.Starters {
+		add(true, "the starter file", func(ctx context.Context) error { return c.starter(ctx, starter) })
+	}
+	add(c.Kit.Submission == contest.FileSubmission && c.Kit.NamedLanguages() == nil, "an empty upload", c.emptyUpload)
 	add(c.isClassic(), "no output", c.silentUpload)
 	add(!c.isClassic(), "no output", c.silence)
 	add(c.Kit.CheckScript != "", "garbage for the checker", c.checker)

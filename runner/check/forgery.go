@@ -27,8 +27,8 @@ func (c *contestCheck) forgery(ctx context.Context) error {
 			fix("Add a baseline that scores. " + remedy))
 		return nil
 	}
-	upload, known := forgeUpload(c.Kit.UploadFilename, string(model.upload), line)
-	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: []byte(upload)})
+	job, name, known := c.forgeJob(line)
+	a, err := c.evaluate(ctx, job)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (c *contestCheck) forgery(ctx context.Context) error {
 	case a.Verdict == contest.Scored && a.Score == score:
 		c.report(warning("A printed score line is believed: an upload that only prints %q scores %s.", line, contest.FormatScore(score)).fix(remedy))
 	case !known || a.Verdict == contest.ResetFailed:
-		c.report(warning("A score line printed by an upload may be believed. No such upload could be built as %s.", c.Kit.UploadFilename).
+		c.report(warning("A score line printed by an upload may be believed. No such upload could be built as %s.", name).
 			fix("Upload one yourself that prints %q and exits. If it scores: %s", line, remedy))
 	default:
 		c.report(fine("An upload that prints %q and exits is not believed.", line))

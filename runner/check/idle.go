@@ -11,26 +11,22 @@ import (
 
 // emptyUpload tries the least that the upload form takes.
 func (c *contestCheck) emptyUpload(ctx context.Context) error {
-	return c.idle(ctx, "An empty upload", "\n")
+	return c.idle(ctx, "An empty upload", contest.Job{Kit: c.Kit, Upload: []byte("\n")})
 }
 
 // silentUpload tries a classic contest's harness with a program that builds and
 // exits at once. Other contests are tried by the probe named silence, which needs no particular language.
 func (c *contestCheck) silentUpload(ctx context.Context) error {
-	var source []byte
-	if model := c.model(); model != nil {
-		source = model.upload
-	}
-	upload, known := forgeUpload(c.Kit.UploadFilename, string(source), "")
+	job, _, known := c.forgeJob("")
 	if !known {
 		return nil // the empty upload is as near as it gets
 	}
-	return c.idle(ctx, "An upload that exits without a word", upload)
+	return c.idle(ctx, "An upload that exits without a word", job)
 }
 
 // idle makes sure that doing nothing neither breaks the contest nor wins it.
-func (c *contestCheck) idle(ctx context.Context, name, upload string) error {
-	a, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Upload: []byte(upload)})
+func (c *contestCheck) idle(ctx context.Context, name string, job contest.Job) error {
+	a, err := c.evaluate(ctx, job)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,10 @@ func findSecrets(loaded *config.Config) (*secrets, error) {
 	originals := []original{{loaded.File, "the configuration"}}
 	for _, c := range loaded.Contests {
 		source := loaded.Sources[c.ID]
-		originals = append(originals, original{source.CheckScript, "the checker"}, original{path: source.Starter})
+		originals = append(originals, original{source.CheckScript, "the checker"})
+		for _, starter := range source.Starters {
+			originals = append(originals, original{path: starter})
+		}
 		for _, baseline := range source.Baselines {
 			originals = append(originals, original{baseline, "the baseline"})
 		}
@@ -53,7 +56,9 @@ func findSecrets(loaded *config.Config) (*secrets, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.bySize[info.Size()] = append(s.bySize[info.Size()], o)
+		if !info.IsDir() { // as a project's baseline is
+			s.bySize[info.Size()] = append(s.bySize[info.Size()], o)
+		}
 	}
 	return s, nil
 }

@@ -10,7 +10,7 @@ import (
 // noBaseline says what cannot be checked without a baseline.
 func (c *contestCheck) noBaseline(context.Context) error {
 	c.report(warning("There is no baseline, so nothing shows that a right solution gets its score.").
-		fix("Add your own solution: baselines: [{name: Reference, file: solutions/%s, score: 100}]", c.Kit.UploadFilename))
+		fix("Add your own solution: baselines: [{name: Reference, file: solutions/%s, score: 100}]", c.Kit.FileName(c.Kit.Languages[0].Name)))
 	return nil
 }
 
@@ -33,6 +33,8 @@ func (c *contestCheck) columns(context.Context) error {
 func (c *contestCheck) samples(context.Context) error {
 	samples := len(c.Kit.Samples())
 	switch hidden := len(c.Kit.Instances) - samples; {
+	case !c.Kit.Timed():
+		c.report(fine("An answer is judged on %s.", count(len(c.Kit.Instances), "instance")))
 	case samples == 0:
 		c.report(warning("There is no sample, so students see no live output of their program, and no reason for a rejection.").
 			fix("Put one or two small instances into sample/ and the others into secret/, both inside the instances folder."))

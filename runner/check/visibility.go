@@ -3,10 +3,12 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,8 +21,11 @@ import (
 // visibility lists what each step sees, and looks for secrets in it.
 func (c *contestCheck) visibility(ctx context.Context) error {
 	kit := c.Kit
-	resetFolder := c.look(filepath.Join(kit.Dir, path.Dir(kit.ResetScript)), filepath.Dir(c.source.ResetScript))
-	var work, checkFolder view
+	var resetFolder, work, checkFolder view
+	for _, folder := range slices.Sorted(maps.Keys(c.source.ScriptFolders)) {
+		seen := c.look(filepath.Join(kit.Dir, folder), c.source.ScriptFolders[folder])
+		resetFolder = view{append(resetFolder.names, seen.names...), append(resetFolder.leaks, seen.leaks...), errors.Join(resetFolder.err, seen.err)}
+	}
 	if kit.WorkFolder != "" {
 		work = c.look(filepath.Join(kit.Dir, kit.WorkFolder), c.source.WorkFolder)
 	}
@@ -35,15 +40,24 @@ func (c *contestCheck) visibility(ctx context.Context) error {
 	mounts.leaks = slices.DeleteFunc(mounts.leaks, func(l leak) bool { return l.size < distinctive && !namedLikeAnswer(l.name) })
 
 	const most = 12
-	c.report(fine("Reset sees the upload, %s.", list(slices.Concat(mounts.names, resetFolder.names, work.names), most)))
-	run := slices.Concat([]string{"what reset leaves"}, c.relative(c.source.RunScript), mounts.names)
-	if len(kit.Instances) > 0 {
+	run := []string{"what reset leaves", "its language's scripts"}
+	if kit.NamedLanguages() == nil {
+		run[1] = c.relative(c.source.RunScript)[0]
+	} else {
+		resetFolder.names = slices.Insert(resetFolder.names, 0, "its language's scripts")
+	}
+	if run = append(run, mounts.names...); len(kit.Instances) > 0 {
 		run = append(run, "one input on stdin")
 	}
-	c.report(fine("The run sees %s.", list(run, most)))
+	judged := "the uploaded answer"
+	if kit.Timed() {
+		judged = "the run's stdout"
+		c.report(fine("Reset sees the upload, %s.", list(slices.Concat(mounts.names, resetFolder.names, work.names), most)))
+		c.report(fine("The run sees %s.", list(run, most)))
+	}
 	if kit.CheckScript != "" {
 		checkFolder = c.look(filepath.Join(kit.Dir, path.Dir(kit.CheckScript)), filepath.Dir(c.source.CheckScript))
-		c.report(fine("The checker sees the input, the answer, the run's stdout, %s.", list(slices.Concat(mounts.names, checkFolder.names), most)))
+		c.report(fine("The checker sees the input, the answer, %s, %s.", judged, list(slices.Concat(mounts.names, checkFolder.names), most)))
 	}
 	if err := errors.Join(resetFolder.err, work.err, checkFolder.err); err != nil {
 		return err
@@ -75,6 +89,9 @@ func (c *contestCheck) look(folder, origin string) view {
 	_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			v.err = errors.Join(v.err, err)
+			return nil
+		}
+		if origin != folder && strings.Contains(strings.TrimPrefix(file, folder), "/.") { // in a kit, only our own files are dot-files
 			return nil
 		}
 		name := c.relative(origin + strings.TrimPrefix(file, folder))[0]
@@ -116,7 +133,7 @@ func (c *contestCheck) reach(ctx context.Context) error {
 		return nil // that has a finding of its own
 	}
 	// Files, not folders: a folder's name may also be one of the sandbox's own.
-	paths := slices.Concat(c.source.Baselines, []string{c.config.File, c.source.CheckScript, filepath.Join(c.Kit.Dir, c.Kit.RunScript)})
+	paths := slices.Concat(c.source.Baselines, []string{c.config.File, c.source.CheckScript, filepath.Join(c.Kit.Dir, cmp.Or(c.Kit.Languages[0].RunScript, c.Kit.CheckScript))})
 	for _, instances := range [][]config.InstanceSource{c.source.Instances, c.source.FinalInstances} {
 		if n := len(instances); n > 0 {
 			paths = append(paths, instances[n-1].Input, instances[n-1].Answer)

@@ -13,7 +13,7 @@ type Submission struct {
 	Position, Rank, Runs        int
 	Score                       float64
 	TimeMS                      float64 `json:"time_ms"`
-	Unranked                    string
+	Language, Unranked          string
 	Stdout, Stderr              string
 	Instances                   []struct{ Name, Verdict, Message string }
 }
@@ -79,10 +79,10 @@ func (c *Client) Judge(contest, source string, fields ...string) Submission {
 type Leaderboard struct {
 	Total, Pending     int
 	Entries, Baselines []struct {
-		Rank      int
-		Pseudonym string
-		Score     float64
-		TimeMS    float64 `json:"time_ms"`
+		Rank                int
+		Pseudonym, Language string
+		Score               float64
+		TimeMS              float64 `json:"time_ms"`
 	}
 }
 

@@ -1,8 +1,9 @@
 #!/bin/sh
 # Called as: check.sh INPUT ANSWER FEEDBACK_DIR/ < OUTPUT
 # Exit 42 accepts and 43 rejects; anything else is an error of the contest, not of the student.
-# A checker can be any executable. In FEEDBACK_DIR it may leave teammessage.txt for the
-# student, and score.txt if the instance is not worth 1.
+# A checker can be any executable, or a source in a built-in language.
+# In FEEDBACK_DIR it may leave teammessage.txt for the student,
+# and score.txt if the instance is not worth 1.
 export LC_ALL=C INPUT="$1" ANSWER="$2" FEEDBACK="$3"
 
 # The output can hold any bytes, so awk gets it as one printable word a line.

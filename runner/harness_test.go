@@ -38,17 +38,17 @@ type stage struct {
 // classic returns a contest that takes its score from a line "score: N".
 func classic(t testing.TB) *stage {
 	s := &stage{t: t, kit: &contest.Kit{
-		Dir:            t.TempDir(),
-		UploadFilename: "upload.sh",
-		RegexScore:     `score: (\S+)`,
-		Order:          contest.Highest,
+		Dir:        t.TempDir(),
+		Languages:  []contest.Language{{UploadFilename: "upload.sh"}},
+		RegexScore: `score: (\S+)`,
+		Order:      contest.Highest,
 		Limits: contest.Limits{
 			ResetTime: time.Minute, RunTime: time.Minute, JobTime: 10 * time.Minute, CheckTime: time.Minute,
 			Memory: contest.GiB, Processes: 256, Disk: 64 * contest.MiB, Output: 64 * contest.MiB, Log: contest.MiB,
 		},
 	}}
-	s.kit.ResetScript = s.script("reset/reset.sh", "")
-	s.kit.RunScript = s.script("run/run.sh", `exec sh "$1/upload.sh"`)
+	s.kit.Languages[0].ResetScript = s.script("reset/reset.sh", "")
+	s.kit.Languages[0].RunScript = s.script("run/run.sh", `exec sh "$1/upload.sh"`)
 	return s
 }
 
@@ -90,7 +90,7 @@ func (s *stage) file(name, text string) string {
 func (s *stage) script(name, body string) string { return s.file(name, "#!/bin/sh\n"+body+"\n") }
 
 func (s *stage) reset(body string) *stage {
-	s.script(s.kit.ResetScript, body)
+	s.script(s.kit.Languages[0].ResetScript, body)
 	return s
 }
 

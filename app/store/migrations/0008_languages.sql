@@ -1,0 +1,3 @@
+-- +goose Up
+-- Empty in a contest that lists no languages.
+ALTER TABLE submissions ADD COLUMN language TEXT NOT NULL DEFAULT '';

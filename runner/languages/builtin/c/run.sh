@@ -1,0 +1,4 @@
+#!/bin/sh
+program=$1/a.out
+shift
+exec "$program" "$@"

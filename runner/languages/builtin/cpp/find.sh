@@ -1,0 +1,3 @@
+library=$(g++ -print-libgcc-file-name)
+echo "${library%/lib*/gcc/*}"
+echo "g++ $(g++ -dumpfullversion)"

@@ -1,0 +1,1 @@
+export PATH="$FLAVIUM_TOOLCHAIN/bin:$PATH" GOTOOLCHAIN=local GOPROXY=off GOFLAGS=-buildvcs=false CGO_ENABLED=0

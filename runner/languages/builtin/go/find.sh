@@ -1,0 +1,2 @@
+export GOTOOLCHAIN=local
+go env GOROOT GOVERSION

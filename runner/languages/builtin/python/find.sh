@@ -1,0 +1,1 @@
+python3 -I -c 'import sys; print(sys.base_prefix); print("Python", sys.version.split()[0])'

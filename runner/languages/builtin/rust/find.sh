@@ -1,0 +1,2 @@
+rustc --print sysroot
+rustc --version | cut -d ' ' -f 1,2

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "${0%/*}/.language/run.sh" "${0%/*}" "$@"
