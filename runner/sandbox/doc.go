@@ -19,6 +19,9 @@
 // waits for it. Killing the reaper then kills whatever is left, and the thread is
 // thrown away.
 //
+// Meanwhile another thread, the pump, moves the step's output into memory that the
+// server reads, and a meter and a stopwatch find out what the host took from the step.
+//
 // Where the host allows no namespaces, the helper runs steps in temporary
 // folders, and where it gives no cgroup, without limits on memory and processes.
 // [Sandbox.Confinement] says what holds.
