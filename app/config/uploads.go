@@ -71,7 +71,8 @@ func (d *draft) readUpload(at place, written, language string) (string, contest.
 		at.fault("%s %q is %s, and an upload may be %s; raise limits.upload", at.name(), written, size, kit.Limits.Upload)
 		return path, contest.Source{}
 	}
-	file, err := source.File{Name: filepath.Base(written)}, error(nil)
+	var err error
+	file := source.File{Name: filepath.Base(written)}
 	if info.IsDir() {
 		file, err = source.PackFolder(path, kit.Limits.Upload, nil)
 	} else {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"strings"
 )
 
 // UploadFiles posts files, given as names and contents in turn, with the field language.
@@ -35,9 +36,5 @@ func (c *Client) JudgeFiles(contest string, files ...string) Submission {
 
 // Plain returns the configuration of a contest with just the given settings, that measures once.
 func Plain(id string, settings ...string) string {
-	text := "  - id: " + id + "\n    timing: {repeats: 1}\n"
-	for _, setting := range settings {
-		text += "    " + setting + "\n"
-	}
-	return text
+	return "  - id: " + id + "\n    timing: {repeats: 1}\n    " + strings.Join(settings, "\n    ") + "\n"
 }

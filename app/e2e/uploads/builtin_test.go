@@ -1,8 +1,9 @@
-package e2e
+package uploads
 
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -87,8 +88,8 @@ func submitPath(t *testing.T, path, address string, flags ...string) rig.Answer 
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*rig.Patience) // the setups come first
 	defer cancel()
-	var stdout, stderr transcript
-	cli.Run(ctx, append([]string{"submit", path, "--url", address, "--json"}, flags...), &stdout, &stderr)
+	var stdout strings.Builder
+	cli.Run(ctx, append([]string{"submit", path, "--url", address, "--json"}, flags...), &stdout, io.Discard)
 	return rig.Answer{Body: stdout.String()}
 }
 
