@@ -68,6 +68,7 @@ type record struct {
 	Number     int64         `json:"number"`
 	Contest    string        `json:"contest"`
 	Pseudonym  string        `json:"pseudonym"`
+	Language   *string       `json:"language"`
 	Role       contest.Role  `json:"role"`
 	UploadedAt time.Time     `json:"uploaded_at"`
 	State      contest.State `json:"state"`
@@ -88,7 +89,7 @@ func wireRecord(r view.Record) record {
 		result: wireResult(r.Result), Cause: when(r.Result.Cause != "", r.Result.Cause),
 		Rank: when(r.Placing.Rank > 0, r.Placing.Rank), Unranked: when(r.Placing.Unranked != "", r.Placing.Unranked),
 		Worker: when(r.Worker != "", r.Worker), Revision: when(r.Revision != "", r.Revision), Outdated: r.Outdated, UploadKept: r.HasUpload,
-		Final: wireFinal(r.Placing.Final),
+		Final: wireFinal(r.Placing.Final), Language: when(r.Language != "", r.Language),
 	}
 }
 

@@ -161,7 +161,9 @@ func TestBuiltInLanguages(t *testing.T) {
 			rig.Equal(t, "a row in Python", entry, whole.Entries[entry.Rank-1])
 			rig.Equal(t, "its language", entry.Language, "python")
 		}
-		page := a.Visitor().Get("/six/?language=python").Is(http.StatusOK, "gcc solution.c -O2", "Java ", "starter?language=rust").Body
+		a.Staff(http.MethodGet, "/contests/six/export.csv", "").Is(http.StatusOK, "number,language", ",python")
+		a.Staff(http.MethodGet, "/contests/six/export.json", "").Is(http.StatusOK, `"language":"rust"`)
+		page := a.Visitor().Get("/six/?language=python").Is(http.StatusOK, "gcc solution.c -O2", "<small>rustc 1.", "starter?language=rust").Body
 		rig.Equal(t, "the page's rows in Python", strings.Count(page, `<small class="language">Python`), python.Total)
 		rig.Equal(t, "all its rows", strings.Count(page, `<small class="language">`), python.Total)
 	})

@@ -3,5 +3,5 @@
 set -ef
 mkdir -p precompiled/bits
 printf '#pragma GCC system_header\n#include_next <bits/stdc++.h>\n' >precompiled/bits/stdc++.h
-echo '#include <bits/stdc++.h>' >/tmp/all.h
-exec "$FLAVIUM_TOOLCHAIN/bin/g++" $FLAVIUM_FLAGS -c -x c++-header /tmp/all.h -o precompiled/bits/stdc++.h.gch
+echo '#include <bits/stdc++.h>' >"$TMPDIR/all.h"
+exec "$FLAVIUM_TOOLCHAIN/bin/g++" $FLAVIUM_FLAGS -c -x c++-header "$TMPDIR/all.h" -o precompiled/bits/stdc++.h.gch
