@@ -13,6 +13,7 @@ import (
 )
 
 func TestInitCheckServeAndSubmitWorkInEachLanguage(t *testing.T) {
+	t.Parallel()
 	for language, tool := range map[string]string{"c": "gcc", "cpp": "g++", "java": "javac", "python": "python3", "rust": "rustc", "go": "go"} {
 		t.Run(language, func(t *testing.T) {
 			need.Program(t, tool)
