@@ -186,7 +186,7 @@ func (s *Scoreboard) WithResults(submissions []int64, found []*Result) *Scoreboa
 	if next.staff.order() != s.staff.order() || next.frozen.order() != s.frozen.order() {
 		return Build(next.facts)
 	}
-	next.rankBoards(func(b *Board) ranking { return b.ranking.with(b.entriesOf(gone), b.entriesOf(found)) })
+	next.rankBoards(func(b *Board) ranking { return b.with(b.entriesOf(gone), b.entriesOf(found)) })
 	return next
 }
 

@@ -131,7 +131,7 @@ func everything(s *Scoreboard, audience Audience) string {
 	var text strings.Builder
 	entry := func(e *contest.Entry) {
 		if e != nil {
-			fmt.Fprint(&text, e.ID, e.Pseudonym, e.Standing, e.Spread, []byte(e.Instances), e.Final, ";")
+			fmt.Fprint(&text, e.ID, e.Pseudonym, e.Standing, e.Spread, string(e.Instances), e.Final, ";")
 		}
 	}
 	board, projection := s.For(audience), s.Projection()
