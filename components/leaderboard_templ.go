@@ -35,12 +35,12 @@ func pageQuery(page int, language string) (query []string) {
 	return query
 }
 
-// rowLink leads to a participant's row, or to the top of the contest's page if the rank is 0.
-func rowLink(ctx context.Context, contestID, pseudonym string, rank int) templ.SafeURL {
-	if rank == 0 {
+// rowLink leads to a participant's row, or to the top of the contest's page if its place is 0.
+func rowLink(ctx context.Context, contestID, pseudonym string, place int) templ.SafeURL {
+	if place == 0 {
 		return link(ctx, ContestPath(contestID, ""))
 	}
-	return link(ctx, ContestPath(contestID, ""), pageQuery((rank-1)/PageRows+1, "")...) + templ.SafeURL("#"+pseudonymID(pseudonym))
+	return link(ctx, ContestPath(contestID, ""), pageQuery((place-1)/PageRows+1, "")...) + templ.SafeURL("#"+pseudonymID(pseudonym))
 }
 
 // solved says why a row stands below others whose scores look worse.
@@ -345,7 +345,7 @@ func Pinned(c view.Contest, own []view.Row, shown []view.Row) templ.Component {
 		var elsewhere []view.Row
 		for _, row := range own {
 			ids = append(ids, rowID(row))
-			if !slices.ContainsFunc(shown, func(other view.Row) bool { return other.Rank == row.Rank }) && len(elsewhere) < pinnedRows {
+			if !slices.ContainsFunc(shown, func(other view.Row) bool { return other.Place == row.Place }) && len(elsewhere) < pinnedRows {
 				elsewhere = append(elsewhere, row)
 			}
 		}
@@ -377,9 +377,9 @@ func Pinned(c view.Contest, own []view.Row, shown []view.Row) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var17 string
-				templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(rowLink(ctx, c.ID, elsewhere[0].Pseudonym, elsewhere[0].Rank)).ResolveURL(ctx)
+				templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(rowLink(ctx, c.ID, elsewhere[0].Pseudonym, elsewhere[0].Place)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 101, Col: 88}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 101, Col: 89}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 				if templ_7745c5c3_Err != nil {
@@ -392,7 +392,7 @@ func Pinned(c view.Contest, own []view.Row, shown []view.Row) templ.Component {
 				var templ_7745c5c3_Var18 string
 				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "Go to your row"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 101, Col: 117}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 101, Col: 118}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -530,9 +530,9 @@ func boardTable(c *contest.Contest, rows []view.Row, pinned bool) templ.Componen
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "Score"))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(scoreLabel(ctx, c.Kit))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 127, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 127, Col: 58}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {

@@ -86,17 +86,17 @@ func rungClass(row view.Row) string {
 
 // recordPlot draws the best score over time or, once only time improves on it, the best time.
 // There must be a record.
-func recordPlot(ctx context.Context, order contest.Order, records []*contest.Entry) plot {
+func recordPlot(ctx context.Context, order contest.Ordering, records []*contest.Entry) plot {
 	p := plot{Title: t(ctx, "Best score"), Y: axis{Label: func(v float64) string { return scoreText(ctx, v) }}, Series: []series{{Steps: true}}}
 	best := records[len(records)-1]
 	from := func(alike func(*contest.Entry) bool) []*contest.Entry {
 		return records[slices.IndexFunc(records, alike):]
 	}
 	value := func(e *contest.Entry) float64 { return e.Score }
-	if tied := from(func(e *contest.Entry) bool { return order.CompareScores(e.Standing, best.Standing) == 0 }); len(tied) >= 3 {
+	if tied := from(func(e *contest.Entry) bool { return order.CompareScores(e.Standing, best.Standing) == 0 }); len(tied) >= 3 || order.Scores == "" {
 		records, value = tied, func(e *contest.Entry) float64 { return float64(e.Time) }
 		p.Title, p.Y.Label = t(ctx, "Best time"), func(v float64) string { return timeText(ctx, time.Duration(v)) }
-	} else if order.AcceptedFirst() { // sums over different numbers of instances do not compare
+	} else if order.AcceptedFirst { // sums over different numbers of instances do not compare
 		records = from(func(e *contest.Entry) bool { return e.Accepted == best.Accepted })
 	}
 	var points []point

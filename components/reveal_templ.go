@@ -213,7 +213,7 @@ func placesScene(p view.Projection) templ.Component {
 			}
 		}
 		for _, row := range p.Board.Rows {
-			if row.Rank == p.Latest.Rank {
+			if row.Place == p.Latest.Place {
 				templ_7745c5c3_Err = rung(row, "latest").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -238,9 +238,9 @@ func placesScene(p view.Projection) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression("spotlight-" + strconv.Itoa(p.Latest.Rank)).Resolve(ctx)
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression("spotlight-" + strconv.Itoa(p.Latest.Place)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `reveal.templ`, Line: 52, Col: 54}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `reveal.templ`, Line: 52, Col: 55}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {

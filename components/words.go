@@ -18,6 +18,8 @@ func verdictName(ctx context.Context, verdict contest.Verdict) string {
 		return t(ctx, "Accepted")
 	case contest.Rejected:
 		return t(ctx, "Rejected")
+	case contest.Skipped:
+		return t(ctx, "Not run")
 	case contest.ResetFailed:
 		return t(ctx, "Build failed")
 	case contest.RunFailed:
@@ -91,7 +93,7 @@ func unrankedWord(ctx context.Context, why view.Unranked) string {
 	case view.Contending:
 		return t(ctx, "in the top")
 	case view.Superseded:
-		return t(ctx, "not your best")
+		return t(ctx, "not your row")
 	case view.Hidden:
 		return t(ctx, "hidden by staff")
 	case view.Withdrawn:
@@ -102,19 +104,28 @@ func unrankedWord(ctx context.Context, why view.Unranked) string {
 		return t(ctx, "too late")
 	case view.ByStaff:
 		return t(ctx, "trial by staff")
+	case view.NotAllAccepted, view.WrongAnswer:
+		return t(ctx, "not ranked")
 	default:
 		return ""
 	}
 }
 
-func unrankedName(ctx context.Context, placing view.Placing) string {
+func unrankedName(ctx context.Context, rule contest.Ranking, placing view.Placing) string {
 	switch placing.Unranked {
 	case view.Pending:
 		return t(ctx, "The leaderboard is frozen. Your rank stays secret until it is revealed.")
 	case view.Contending:
 		return t(ctx, "You are in the top %d. Your place appears here the moment it is revealed.", placing.Contenders)
 	case view.Superseded:
+		if rule.Entry == contest.LastEntry || rule.Entry == contest.ChosenEntry {
+			return t(ctx, "Another result of your ticket holds your row.")
+		}
 		return t(ctx, "Your ticket has a better result, and that one holds your row.")
+	case view.NotAllAccepted:
+		return t(ctx, "This is not ranked, because every instance must be accepted, the samples too.")
+	case view.WrongAnswer:
+		return t(ctx, "This is not ranked, because it gave a wrong answer. Giving none would only have cost that instance.")
 	case view.Hidden:
 		return t(ctx, "The staff have hidden this entry: %s", placing.Reason)
 	case view.Withdrawn:

@@ -85,7 +85,7 @@ func (s stage) baselinesScoreAsExpected() {
 		s.t.Fatal("no baseline")
 	}
 	for _, baseline := range s.Baselines {
-		s.scores(baseline.Upload, *baseline.Score)
+		s.scores(baseline.Upload, baseline.Score.Min)
 	}
 }
 

@@ -10,15 +10,19 @@ import (
 	"flavium/app/contest"
 )
 
-// firstPass runs every test case. It alone decides verdict and score, and is logged.
+// firstPass runs every test case that can bear on the result. It alone decides verdict and score, and is logged.
 func (e *evaluation) firstPass(ctx context.Context) ([]outcome, error) {
 	var outcomes []outcome
-	for _, c := range e.testCases() {
+	for i, c := range e.testCases() {
 		o, err := e.runClean(ctx, c, func(again bool) (outcome, error) {
-			if c.public {
+			switch {
+			case i > 0 && e.kit.Skips(c.Instance, e.job.Instances()[i-1], outcomes[i-1].Verdict):
+				return outcome{InstanceResult: contest.InstanceResult{Name: c.Name, Sample: c.Sample, Counts: c.counts, Verdict: contest.Skipped}}, nil
+			case c.public:
 				return e.runPublic(ctx, c, again)
+			default:
+				return e.runHidden(ctx, c)
 			}
-			return e.runHidden(ctx, c)
 		})
 		if err != nil {
 			return nil, err

@@ -14,6 +14,7 @@ import (
 // A measurement is one pass through the test cases, as it bears on the job's time.
 type measurement struct {
 	contest.Measurement
+	outcomes  []outcome
 	cpu       time.Duration
 	memory    contest.Bytes
 	runs      int           // of the test cases that are repeated
@@ -30,9 +31,9 @@ func (m measurement) slowed() bool { return m.Scored && m.slowdown > tolerableSl
 // measure sums up a pass. It has scored if it did no worse than the first.
 func (e *evaluation) measure(outcomes, first []outcome) measurement {
 	sum := e.add(outcomes)
-	m := measurement{cpu: sum.cpu, memory: sum.memory, disturbed: sum.disturbed}
+	m := measurement{outcomes: outcomes, cpu: sum.cpu, memory: sum.memory, disturbed: sum.disturbed}
 	m.Standing = sum.Standing
-	m.Scored = finite(sum.Score) && e.kit.Order.CompareScores(sum.Standing, e.add(first).Standing) <= 0 &&
+	m.Scored = finite(sum.Score) && !e.kit.Order.Worse(sum.Standing, e.add(first).Standing) &&
 		slices.EqualFunc(outcomes, first, func(a, b outcome) bool { return a.Verdict == b.Verdict })
 	var wall, slower float64
 	for _, o := range outcomes {
@@ -47,14 +48,14 @@ func (e *evaluation) measure(outcomes, first []outcome) measurement {
 	return m
 }
 
-// remeasure repeats the runs of a contender, and puts the median time into its result.
+// remeasure repeats the runs of a contender, and puts the times of the median pass into its result.
 func (e *evaluation) remeasure(ctx context.Context, first []outcome, result *contest.Result) {
 	m := e.measure(first, first)
-	atBest := m.Standing
+	var slower float64
 	if m.slowed() { // which must not keep a job from contending
-		atBest.Time -= time.Duration(float64(atBest.Time) * min(2*m.slowdown, 1))
+		slower = min(2*m.slowdown, 1)
 	}
-	if !e.job.Contends(atBest) {
+	if !e.job.Contends(m.Standing, result.Instances, slower) {
 		return
 	}
 	runs := e.runs(first)
@@ -80,6 +81,12 @@ func (e *evaluation) remeasure(ctx context.Context, first []outcome, result *con
 	result.Time, result.Spread = e.kit.Order.Median(result.Standing, counted[1:])
 	median := all[slices.IndexFunc(all, func(m measurement) bool { return m.Time == result.Time })]
 	result.CPU, e.disturbance.Disturbed = median.cpu, median.disturbed || median.slowed()
+	for i, o := range e.instanceResults(median.outcomes) {
+		if repeated(first[i]) && o.Verdict != contest.Accepted {
+			o.Time = e.kit.Limits.RunTime // as that pass was charged
+		}
+		result.Instances[i].Time = o.Time
+	}
 }
 
 // repeated reports whether a test case is run again. The time of any other is not

@@ -17,8 +17,8 @@ func TestOnlyAScoredContenderIsMeasuredAgain(t *testing.T) {
 		runs         int
 	}{
 		{"the top has room", "echo score: 5", time.Hour, nil, 3},
-		{"a better score than the last of the top", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 4}, Order: contest.Highest}, 3},
-		{"a worse score", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 6}, Order: contest.Highest}, 1},
+		{"a better score than the last of the top", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 4}, Scale: contest.Scale{Order: contest.Highest}}, 3},
+		{"a worse score", "echo score: 5", time.Hour, &contest.Bar{Standing: contest.Standing{Score: 6}, Scale: contest.Scale{Order: contest.Highest}}, 1},
 		{"no budget", "echo score: 5", time.Microsecond, nil, 1},
 		{"no score", "true", time.Hour, nil, 1},
 	}

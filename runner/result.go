@@ -16,6 +16,7 @@ import (
 type total struct {
 	contest.Standing
 	counted   int
+	missed    int // groups
 	cpu       time.Duration
 	memory    contest.Bytes
 	metrics   contest.Metrics
@@ -53,8 +54,19 @@ func (e *evaluation) add(outcomes []outcome) total {
 	if len(e.job.Instances()) == 0 {
 		sum.Accepted = 0
 	}
+	if len(e.kit.Groups) > 0 {
+		sum.Score, sum.missed = e.kit.Points(e.job.Instances(), e.instanceResults(outcomes))
+	}
 	sum.Score, sum.Time = contest.RoundScore(sum.Score), contest.RoundTime(sum.Time)
 	return sum
+}
+
+// instanceResults is empty in a contest without instances.
+func (e *evaluation) instanceResults(outcomes []outcome) (results []contest.InstanceResult) {
+	for _, o := range outcomes[:len(e.job.Instances())] {
+		results = append(results, o.rounded())
+	}
+	return results
 }
 
 func finite(value float64) bool { return !math.IsInf(value, 0) && !math.IsNaN(value) }
@@ -68,9 +80,7 @@ func (e *evaluation) conclude(first []outcome) contest.Result {
 		result.Time = contest.RoundTime(first[0].Time)
 	} else {
 		result.Verdict, result.Message = e.verdict(first, sum)
-		for _, o := range first {
-			result.Instances = append(result.Instances, o.rounded())
-		}
+		result.Instances = e.instanceResults(first)
 	}
 	if result.Verdict != contest.Scored {
 		result.Score = 0
@@ -94,7 +104,7 @@ func soleVerdict(o outcome) (contest.Verdict, contest.Text) {
 // verdict is the verdict in a contest with instances. Its message says no more
 // about hidden instances than the student may know.
 func (e *evaluation) verdict(outcomes []outcome, sum total) (contest.Verdict, contest.Text) {
-	limits := e.kit.Limits
+	limits, scale := e.kit.Limits, e.kit.Scale()
 	verdict := contest.Scored
 	if sum.Accepted == 0 {
 		verdict = contest.NoScore
@@ -109,12 +119,18 @@ func (e *evaluation) verdict(outcomes []outcome, sum total) (contest.Verdict, co
 		return verdict, contest.Text{}
 	case e.clock.ranOut:
 		return verdict, outOfJobTime(limits)
+	case e.kit.Ranking.Require == contest.AllAccepted:
+		failed := slices.IndexFunc(outcomes, func(o outcome) bool { return o.Verdict != contest.Accepted })
+		return verdict, contest.Say("Instance %s was not accepted. All must be, so the job stopped there.", strconv.Itoa(failed+1))
 	case allAlike && one.Verdict != contest.Rejected:
 		return verdict, one.ForStudent().Message
 	case verdict == contest.NoScore:
 		return verdict, contest.Say("No instance that counts was accepted. Look at their verdicts, and try your program on inputs of your own.")
+	case sum.missed > 0:
+		return verdict, contest.Say("Groups without points: %s of %s. A group ends at its first instance that is not accepted.",
+			strconv.Itoa(sum.missed), strconv.Itoa(len(e.kit.Groups)))
 	default:
 		return verdict, contest.Say("Instances not accepted: %s of %s. Each of them scores nothing and is charged %s.",
-			strconv.Itoa(sum.counted-sum.Accepted), strconv.Itoa(sum.counted), FormatLimit(limits.RunTime))
+			strconv.Itoa(sum.counted-sum.Accepted), strconv.Itoa(sum.counted), FormatLimit(scale.Charge()))
 	}
 }

@@ -43,6 +43,7 @@ func Mount(router fiber.Router, a *arena.Arena, hub *live.Hub, site Site, downlo
 	v1.Get("/submissions/:id", s.submission)
 	v1.Get("/submissions/:id/events", s.submissionEvents)
 	v1.Get("/submissions/:id/receipt", s.receipt)
+	v1.Post("/submissions/:id/choose", s.chooseSubmission)
 	v1.Delete("/submissions/:id", s.deleteSubmission)
 
 	admin := v1.Group("/admin")

@@ -10,6 +10,7 @@ import (
 	"flavium/app/arena"
 	"flavium/app/contest"
 	"flavium/app/export"
+	"flavium/app/view"
 	"flavium/components"
 )
 
@@ -23,7 +24,8 @@ type Download struct {
 func Downloads(a *arena.Arena) []Download {
 	s := &server{arena: a}
 	return []Download{
-		{"/contests/:contest/export.csv", exportCSV},
+		{"/contests/:contest/export.csv", exportCSV("results", export.Results)},
+		{"/contests/:contest/instances.csv", exportCSV("instances", export.Instances)},
 		{"/contests/:contest/export.json", exportJSON},
 		{"/contests/:contest/uploads.zip", s.exportUploads},
 		{"/contests/:contest/leaderboard.html", s.exportArchive},
@@ -49,17 +51,19 @@ func attachCSV(c *fiber.Ctx, name string) {
 	c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
 }
 
-func exportCSV(c *fiber.Ctx, staff *arena.Staff) error {
-	dialect, err := dialect(c)
-	if err != nil {
-		return err
+func exportCSV(name string, write func(io.Writer, view.Results, export.Dialect) error) StaffHandler {
+	return func(c *fiber.Ctx, staff *arena.Staff) error {
+		dialect, err := dialect(c)
+		if err != nil {
+			return err
+		}
+		results, err := staff.Results(c.Params("contest"))
+		if err != nil {
+			return err
+		}
+		attachCSV(c, name)
+		return sendStream(c, func(w io.Writer) error { return write(w, results, dialect) })
 	}
-	results, err := staff.Results(c.Params("contest"))
-	if err != nil {
-		return err
-	}
-	attachCSV(c, "results")
-	return sendStream(c, func(w io.Writer) error { return export.Results(w, results, dialect) })
 }
 
 func exportJSON(c *fiber.Ctx, staff *arena.Staff) error {

@@ -64,7 +64,8 @@ components:
         disturbed: {type: boolean, description: "The machine was busy for every try, so the time may be too long"}
         rank: *maybeInteger
         rank_of: *maybeInteger
-        unranked: {enum: [pending, contending, superseded, hidden, withdrawn, archived, late, trial, null]}
+        unranked: {enum: [pending, contending, superseded, hidden, withdrawn, archived, late, trial, not-all-accepted, wrong-answer, null]}
+        chosen: {type: boolean, description: Its ticket has chosen it to hold its row}
         final: {type: [object, "null"], properties: {verdict: *verdict, score: *maybeNumber, time_ms: *maybeNumber}}
         stdout: *maybeString
         stderr: *maybeString
@@ -74,7 +75,8 @@ components:
             properties:
               name: {type: [string, "null"], description: "Of a sample only, like the message"}
               sample: *boolean
-              verdict: {enum: [accepted, rejected, run-failed, time-limit, memory-limit, output-limit]}
+              verdict: {enum: [accepted, rejected, run-failed, time-limit, memory-limit, output-limit, skipped]}
+              score: {type: [number, "null"], description: "As the checker gave it, for an accepted sample"}
               time_ms: *maybeNumber
               message: *maybeString
     Leaderboard:
@@ -167,6 +169,12 @@ paths:
       security: []
       parameters: [{$ref: '#/components/parameters/id'}]
       responses: {'200': {description: Events until the result, content: {text/event-stream: {}}}, default: *refusal}
+  /submissions/{id}/choose:
+    post:
+      summary: Let a submission hold its ticket's row, in a contest that offers the choice
+      security: []
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses: {'200': {description: The submission, content: {application/json: {schema: {$ref: '#/components/schemas/Submission'}}}}, default: *refusal}
   /submissions/{id}/receipt:
     get:
       summary: Get the signed receipt
@@ -390,6 +398,11 @@ paths:
       summary: Export every result
       parameters: [{$ref: '#/components/parameters/contest'}, {$ref: '#/components/parameters/separator'}]
       responses: {'200': {description: The results, content: {text/csv: {}}}, default: *refusal}
+  /admin/contests/{contest}/instances.csv:
+    get:
+      summary: Export a row for each submission and instance
+      parameters: [{$ref: '#/components/parameters/contest'}, {$ref: '#/components/parameters/separator'}]
+      responses: {'200': {description: The instances' results, content: {text/csv: {}}}, default: *refusal}
   /admin/contests/{contest}/export.json:
     get:
       summary: Export every result

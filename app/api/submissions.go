@@ -26,6 +26,7 @@ type submission struct {
 	Rank      *int           `json:"rank"`
 	RankOf    *int           `json:"rank_of"`
 	Unranked  *view.Unranked `json:"unranked"`
+	Chosen    bool           `json:"chosen"`
 	Final     *finalResult   `json:"final"`
 	Stdout    *string        `json:"stdout"`
 	Stderr    *string        `json:"stderr"`
@@ -54,6 +55,7 @@ type instance struct {
 	Name    *string         `json:"name"`
 	Sample  bool            `json:"sample"`
 	Verdict contest.Verdict `json:"verdict"`
+	Score   *float64        `json:"score"`
 	TimeMS  *float64        `json:"time_ms"`
 	Message *string         `json:"message"`
 }
@@ -72,6 +74,7 @@ func wireResult(r contest.Result) result {
 func wireInstance(i contest.InstanceResult) instance {
 	return instance{
 		Name: when(i.Name != "", i.Name), Sample: i.Sample, Verdict: i.Verdict,
+		Score:  when(i.Name != "" && i.Verdict == contest.Accepted, i.Score), // who may know the name may know the score
 		TimeMS: when(i.Timed(), contest.Milliseconds(i.Time)), Message: when(!i.Message.IsZero(), i.Message.String()),
 	}
 }
@@ -94,6 +97,7 @@ func wireSubmissionAt(address string, v view.Submission) submission {
 		Step: when(v.State == contest.Running, wireStep(v.Step)), result: wireResult(v.Result),
 		Rank: when(v.Placing.Rank > 0, v.Placing.Rank), RankOf: when(v.Placing.Rank > 0, v.Placing.Of),
 		Unranked: when(v.Placing.Unranked != "", v.Placing.Unranked),
+		Chosen:   v.Placing.Choice == view.Chosen,
 		Final:    wireFinal(v.Placing.Final),
 	}
 }
@@ -168,4 +172,11 @@ func (s *server) deleteSubmission(c *fiber.Ctx) error {
 		return err
 	}
 	return c.SendStatus(fiber.StatusNoContent)
+}
+
+func (s *server) chooseSubmission(c *fiber.Ctx) error {
+	if _, err := s.arena.Choose(c.Params("id")); err != nil {
+		return err
+	}
+	return s.submission(c)
 }

@@ -52,6 +52,7 @@ func (a *Arena) results(contestID string) (view.Results, error) {
 			}
 		}
 	}
+	results.Instances = func(r view.Record) ([]contest.InstanceResult, error) { return a.store.Instances(r.Job) }
 	baselines, err := a.store.Baselines(contestID)
 	for _, baseline := range baselines {
 		results.Baselines = append(results.Baselines, baseline.Pseudonym)
@@ -59,7 +60,7 @@ func (a *Arena) results(contestID string) (view.Results, error) {
 	return results, err
 }
 
-// records reads submissions and places them all on one scoreboard, so that no two share a rank.
+// records reads submissions and places them all on one scoreboard, so that their ranks agree.
 func records(db *store.Store, s *scoreboard.Scoreboard, ids []int64) ([]view.Record, error) {
 	found, err := db.Submissions(ids)
 	placed := make([]view.Record, len(found))

@@ -52,10 +52,10 @@ func (w *OwnWatch) Now() (view.Own, error) {
 	own := view.Own{Ticket: w.ticket, TicketRefused: w.refusal, Submissions: make([]view.Submission, len(w.records))}
 	for i, record := range w.records {
 		if own.Submissions[i] = show(s, record, snapshot); own.Submissions[i].Placing.Rank > 0 {
-			own.Rows = append(own.Rows, s.For(scoreboard.Public).Row(own.Submissions[i].Placing.Rank))
+			own.Rows = append(own.Rows, s.For(scoreboard.Public).Row(own.Submissions[i].Placing.Place))
 		}
 	}
-	slices.SortFunc(own.Rows, func(x, y view.Row) int { return cmp.Compare(x.Rank, y.Rank) })
+	slices.SortFunc(own.Rows, func(x, y view.Row) int { return cmp.Compare(x.Place, y.Place) })
 	return own, nil
 }
 

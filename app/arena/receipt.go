@@ -9,7 +9,7 @@ import (
 	"flavium/app/view"
 )
 
-// Receipt signs the result behind a secret link. It names no rank, so a freeze does not bear on it.
+// Receipt signs the result behind a secret link.
 func (a *Arena) Receipt(secret string) (view.Receipt, error) {
 	w, err := a.Watch(secret)
 	if err != nil {
@@ -30,7 +30,9 @@ func (a *Arena) Receipt(secret string) (view.Receipt, error) {
 	if err != nil {
 		return view.Receipt{}, err
 	}
-	receipt := receiptFor(a.recordOf(w.record))
+	record := a.recordOf(w.record)
+	record.Result = submission.Result // staff's scale would give frozen results away
+	receipt := receiptFor(record)
 	receipt.Signature = ed25519.Sign(key, []byte(receipt.Statement()))
 	return receipt, nil
 }

@@ -66,7 +66,7 @@ func checkReceipts(db *store.Store, s *scoreboard.Scoreboard, handIns []view.Han
 	}
 	for i, record := range found {
 		for _, h := range byNumber[record.ID] {
-			compareReceipt(h, &found[i])
+			compareReceipt(h, &found[i], s.Contest().Kit.Ranking)
 		}
 	}
 	placeReceipts(s, handIns)
@@ -76,8 +76,9 @@ func checkReceipts(db *store.Store, s *scoreboard.Scoreboard, handIns []view.Han
 // placeReceipts gives each genuine receipt its person's rank, and marks those that more than one student handed in.
 func placeReceipts(s *scoreboard.Scoreboard, handIns []view.HandIn) {
 	ranks := map[string]int{}
-	for i, row := range s.For(scoreboard.Staff).Rows() {
-		ranks[row.Pseudonym] = i + 1
+	board := s.For(scoreboard.Staff)
+	for i, row := range board.Rows() {
+		ranks[row.Pseudonym] = board.Row(i + 1).Rank
 	}
 	byPerson := map[string][]*view.HandIn{}
 	for i := range handIns {
@@ -103,7 +104,7 @@ func placeReceipts(s *scoreboard.Scoreboard, handIns []view.HandIn) {
 }
 
 // compareReceipt sets a genuine receipt beside the submission that has its number now.
-func compareReceipt(h *view.HandIn, record *view.Record) {
+func compareReceipt(h *view.HandIn, record *view.Record, rule contest.Ranking) {
 	now := receiptFor(*record)
 	// After a restore, a number can go to another submission.
 	if now.Contest != h.Receipt.Contest || now.Pseudonym != h.Receipt.Pseudonym || now.Uploaded != h.Receipt.Uploaded {
@@ -115,6 +116,8 @@ func compareReceipt(h *view.HandIn, record *view.Record) {
 		h.Status, h.Note = view.ReceiptStatus(placing.Unranked), strings.TrimSpace(fmt.Sprintf("It no longer counts (%s). %s", placing.Unranked, placing.Reason))
 	case record.Result.Verdict != contest.Scored:
 		h.Status, h.Note = view.Changed, "It was judged again and has no score now."
+	case now.Score != h.Receipt.Score && (rule.Relative || rule.By == contest.ByTime):
+		h.Status, h.Note = view.Valid, fmt.Sprintf("Scores move in this contest, and it now has %s.", now.Score)
 	case now.Score != h.Receipt.Score:
 		h.Status, h.Note = view.Changed, fmt.Sprintf("It was judged again and now scores %s in %s.", now.Score, now.Time)
 	case now.Time != h.Receipt.Time:

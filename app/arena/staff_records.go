@@ -30,11 +30,12 @@ func (a *Arena) recordOf(r store.Judged) view.Record {
 
 func recordOn(board *scoreboard.Scoreboard, r store.Judged) view.Record {
 	record := view.Record{
-		ID: r.ID, Contest: r.Contest, Pseudonym: r.Pseudonym, Language: r.Language, Role: r.Role, Uploaded: r.UploadedAt.Time(), HasTicket: r.TicketID != nil,
+		ID: r.ID, Job: r.JobID, Contest: r.Contest, Pseudonym: r.Pseudonym, Language: r.Language, Role: r.Role, Uploaded: r.UploadedAt.Time(), HasTicket: r.TicketID != nil,
 		State: r.State, Result: resultOf(r.Outcome), Worker: r.Worker, Revision: r.Revision, HasUpload: r.HasUpload,
 	}
 	if board != nil {
 		record.Outdated, record.Placing = board.IsOutdated(r.ID), board.For(scoreboard.Staff).Placing(r.ID)
+		record.Result = onScale(record.Result, board.For(scoreboard.Staff), r.ID)
 		record.Readable = r.HasUpload && !r.EraseUpload
 	}
 	if r.State != contest.Finished { // it may have scored since it was read

@@ -114,7 +114,7 @@ func mostFailed(results [][]contest.InstanceResult) (failures []view.InstanceFai
 	failed, numbers := map[string]int{}, map[string]int{}
 	for _, instances := range results {
 		for i, instance := range instances {
-			if instance.Verdict != contest.Accepted {
+			if instance.Verdict != contest.Accepted && instance.Verdict != contest.Skipped {
 				failed[instance.Name]++
 				numbers[instance.Name] = cmp.Or(numbers[instance.Name], i+1) // the newest result's
 			}

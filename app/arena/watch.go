@@ -114,10 +114,18 @@ func show(s *scoreboard.Scoreboard, record store.Judged, snapshot *queue.Snapsho
 	if shown.Unfinished() {
 		return shown
 	}
-	shown.Result = resultOf(record.Outcome)
+	shown.Result = onScale(resultOf(record.Outcome), s.For(scoreboard.Public), record.ID)
 	shown.Result.Cause = ""
 	shown.Outdated, shown.Placing = s.IsOutdated(record.ID), s.For(scoreboard.Public).Placing(record.ID)
 	return shown
+}
+
+// onScale gives a stored result the figures that the contest's rule makes of it on a board.
+func onScale(result contest.Result, board *scoreboard.Board, submission int64) contest.Result {
+	if entry := board.Figures(submission); entry != nil && result.Verdict == contest.Scored {
+		result.Standing, result.Spread = entry.Standing, entry.Spread
+	}
+	return result
 }
 
 func resultOf(o store.Outcome) contest.Result {

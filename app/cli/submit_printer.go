@@ -202,7 +202,11 @@ func describeRank(s client.Submission) string {
 	case s.Unranked == view.Pending:
 		return "secret while the leaderboard is frozen"
 	case s.Unranked == view.Superseded:
-		return "none, because your ticket has a better result"
+		return "none, because another result holds your ticket's row"
+	case s.Unranked == view.NotAllAccepted:
+		return "none, because every instance must be accepted"
+	case s.Unranked == view.WrongAnswer:
+		return "none, because no answer may be wrong"
 	default:
 		return fmt.Sprintf("none (%s)", s.Unranked)
 	}

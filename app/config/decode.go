@@ -85,6 +85,9 @@ func (d *decoder) value(node ast.Node, target reflect.Value, at place) {
 		}
 	case target.Type() == reflect.TypeFor[language]() && node.Type() != ast.MappingType:
 		d.value(node, target.FieldByName("Name"), at)
+	case target.Type() == reflect.TypeFor[score]() && node.Type() != ast.MappingType:
+		d.value(node, target.FieldByName("Min"), at)
+		target.FieldByName("Max").Set(target.FieldByName("Min"))
 	case target.Kind() == reflect.Slice:
 		d.list(node, target, at)
 	case target.Kind() == reflect.Map:
@@ -247,6 +250,8 @@ func homeOf(key string) string {
 		return `under a contest's "limits"`
 	case slices.Contains(keysOf(reflect.TypeFor[timing]()), key):
 		return `under a contest's "timing"`
+	case slices.Contains(keysOf(reflect.TypeFor[ranking]()), key):
+		return `under a contest's "ranking"`
 	case key == "flags" || key == "setupScript":
 		return `into an entry of a contest's "languages"`
 	default:

@@ -36,6 +36,12 @@ func (d *draft) seal() {
 		slices.SortFunc(d.ownSettings, slices.Compare)
 		fmt.Fprintf(revision, "%s %q\n", kit.Submission, d.ownSettings)
 	}
+	if kit.Ranking.Require == contest.AllAccepted || len(kit.Groups) > 0 { // these leave instances out; the other rules only rank
+		fmt.Fprintf(revision, "%t %v\n", len(kit.Groups) == 0, kit.Groups)
+		for _, instance := range kit.Instances {
+			fmt.Fprintln(revision, instance.Group)
+		}
+	}
 
 	digest, final := sha256.New(), sha256.New()
 	for _, entry := range d.entries {
@@ -49,6 +55,11 @@ func (d *draft) seal() {
 		}
 	}
 	kit.Revision = hex.EncodeToString(revision.Sum(nil)[:16])
+	for _, instance := range kit.FinalInstances {
+		if instance.Group != 0 {
+			fmt.Fprintln(final, instance.Group)
+		}
+	}
 	final.Write([]byte(kit.Revision))
 	kit.FinalRevision = hex.EncodeToString(final.Sum(nil)[:16])
 	d.nameSetup(&kit.CheckSetup)

@@ -39,6 +39,9 @@ type tenant struct {
 	Mounts         []string            `json:"mounts" jsonschema_description:"Further paths of the host that every step sees, read-only."`
 	Env            map[string]argument `json:"env" jsonschema_description:"Environment variables for every step. Jobs inherit none from the server."`
 
+	Ranking ranking `json:"ranking" jsonschema_description:"The rule for who stands where."`
+	Groups  []group `json:"groups" jsonschema_description:"Folders of instances that earn their points only if all of them are accepted."`
+
 	Limits    limits     `json:"limits" jsonschema_description:"What one upload may use."`
 	Timing    timing     `json:"timing" jsonschema_description:"How often a contender for the top is measured."`
 	Columns   []column   `json:"columns" jsonschema_description:"Figures from the checker's metrics.json to show on the leaderboard."`
@@ -83,6 +86,27 @@ type limits struct {
 	Waiting   count    `json:"waiting" default:"2000" jsonschema_description:"Uploads in this contest's queue."`
 }
 
+type ranking struct {
+	By       string  `json:"by" default:"score" jsonschema:"enum=score,enum=time" jsonschema_description:"What an instance is valued by."`
+	Relative truth   `json:"relative" default:"false" jsonschema_description:"Whether an instance earns up to 100, by how close it comes to the best known."`
+	Combine  string  `json:"combine" default:"sum" jsonschema:"enum=sum,enum=mean,enum=geomean" jsonschema_description:"How the instances' values make the score."`
+	Require  string  `json:"require" default:"any" jsonschema:"enum=any,enum=all,enum=no-rejected" jsonschema_description:"What a rank needs: any accepted instance, all of them, or no wrong answer. The last two cover samples."`
+	Penalty  decimal `json:"penalty" default:"1" jsonschema_description:"A failed instance is charged this many times runTime."`
+	Ties     string  `json:"ties" jsonschema:"enum=time,enum=upload,enum=shared" jsonschema_description:"What parts equal scores. By default time, or upload for an answer."`
+	Entry    string  `json:"entry" default:"best" jsonschema:"enum=best,enum=last,enum=chosen" jsonschema_description:"Which of a ticket's submissions holds its row and enters the final."`
+}
+
+type group struct {
+	Folder string  `json:"folder" jsonschema:"required" jsonschema_description:"Its folder, from inside that of the instances."`
+	Points decimal `json:"points" jsonschema:"required" jsonschema_description:"What it earns."`
+}
+
+// score may also be written as just a number.
+type score struct {
+	Min decimal `json:"min" jsonschema:"required" jsonschema_description:"The lowest score to expect."`
+	Max decimal `json:"max" jsonschema:"required" jsonschema_description:"The highest score to expect."`
+}
+
 type timing struct {
 	Repeats count    `json:"repeats" default:"5" jsonschema_description:"Runs in all, at most. 1 measures once."`
 	Top     count    `json:"top" default:"10" jsonschema_description:"Places on the leaderboard that count as the top."`
@@ -98,7 +122,7 @@ type baseline struct {
 	Name     string `json:"name" jsonschema:"required" jsonschema_description:"Its name on the leaderboard."`
 	File     string `json:"file" jsonschema:"required" jsonschema_description:"The file to evaluate, as a student would upload it."`
 	Language string `json:"language" jsonschema_description:"Its language, where the extension does not tell."`
-	Score    score  `json:"score" jsonschema_description:"The score that flavium check expects."`
+	Score    score  `json:"score" jsonschema_description:"The sum of its scores that flavium check expects: a number, or a range with min and max."`
 }
 
 // argument is text that YAML may take for a number or a truth value.

@@ -58,6 +58,7 @@ func newDraft(t tenant, at place, dir string) *draft {
 	d.readColumns()
 	d.readLanguages()
 	d.readScoring()
+	d.readRanking()
 	d.findFiles()
 	return d
 }

@@ -67,6 +67,7 @@ func (d *draft) addInstances(at place, pairs []pair, final bool) (instances []co
 		instances = append(instances, instance)
 		sources = append(sources, InstanceSource{Input: pair.input.path, Answer: pair.answer.path})
 	}
+	d.assignGroups(at.name(), instances)
 	if len(unanswered) > 0 && d.CheckScript == "" {
 		which := fmt.Sprintf("%q has", unanswered[0])
 		if len(unanswered) > 1 {

@@ -47,6 +47,34 @@ func TestWhichFilesAreInstances(t *testing.T) {
 	}
 }
 
+func TestGroupsTakeEachHiddenInstanceOnce(t *testing.T) {
+	s := newSite(t, files{"checker/check.sh": script, "in/sample/1.in": "", "in/secret/a/1.in": "", "in/secret/ab/1.in": "", "in/secret/ab/2.in": ""})
+	with := func(more ...string) []string { return append(more, "instances: in", "checkScript: checker/check.sh") }
+	const both = "groups: [{folder: secret/ab/, points: 70}, {folder: ./secret/a, points: 30}]"
+	kit, groups := s.contest(with(both)...).Kit, []int{}
+	for _, instance := range kit.Instances {
+		groups = append(groups, instance.Group)
+	}
+	equal(t, "groups", groups, []int{0, 2, 1, 1})
+	plain := s.contest(with()...).Kit.Revision
+	equal(t, "the same revision under groups, all and other rules", []bool{
+		kit.Revision == plain, s.contest(with("ranking: {require: all}")...).Kit.Revision == plain,
+		s.contest(with("ranking: {by: time, relative: true, penalty: 2, require: no-rejected}")...).Kit.Revision == plain,
+	}, []bool{false, false, true})
+	for settings, want := range map[string]string{
+		"groups: [{folder: secret/a, points: 1}]":                              `"secret/ab/1" is in no group`,
+		"groups: [{folder: in/secret, points: 1}]":                             `such as "secret/ab"`,
+		"groups: [{folder: secret/a, points: 1}, {folder: secret, points: 1}]": "overlaps an earlier group",
+		"groups: [{folder: secret}]":                                           `needs "points:"`,
+		both + "\nranking: {relative: true}":                                   "cannot be relative",
+		both + "\nscoreOrder: lowest":                                          "the lowest score cannot win",
+	} {
+		if _, err := s.try(oneContest(with(strings.Split(settings, "\n")...)...)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", settings, err, want)
+		}
+	}
+}
+
 func TestAKattisPackage(t *testing.T) {
 	s := newSite(t, files{
 		"data/testdata.yaml": "# nothing\n", "data/sample/1.in": "", "data/sample/1.ans": "0",

@@ -125,7 +125,7 @@ func TestDefaults(t *testing.T) {
 		Dir: kit.Dir, Digest: filepath.Base(kit.Dir), Revision: kit.Revision, FinalRevision: kit.FinalRevision,
 		Submission: contest.FileSubmission, Languages: []contest.Language{{UploadFilename: "MyKuromasuSolver.java", ResetScript: "reset/reset.sh", RunScript: "run/run.sh"}},
 
-		RegexScore: "success (.*?) %", Order: contest.Highest,
+		RegexScore: "success (.*?) %", Order: contest.Highest, Ranking: usualRanking,
 		Limits: contest.Limits{
 			Upload: contest.MiB, ResetTime: 2 * time.Minute, RunTime: 5 * time.Minute, JobTime: 10 * time.Minute,
 			CheckTime: 30 * time.Second, Memory: kit.Limits.Memory, Processes: 512, Disk: contest.GiB,
@@ -179,7 +179,7 @@ uploadsPerDay: 20`) + "operator: {name: KIT, contact: a@example.edu, imprintUrl:
 		Introduction: "<p>Solve <em>it</em>.</p>", LeaderboardHints: "<p><b>Fast</b> wins.</p>", PrivacyNote: "<p>No names.</p>",
 		Timing:           contest.Timing{Repeats: 3, Top: 4, Budget: 5 * time.Second},
 		Columns:          []contest.Column{{Key: "clauses", Title: "Clauses"}, {Key: "moves", Title: "moves"}},
-		Baselines:        []contest.Baseline{{Name: "Naive", Upload: []byte("naive"), Score: new(0.0)}},
+		Baselines:        []contest.Baseline{{Name: "Naive", Upload: []byte("naive"), Score: &contest.Range{}}},
 		Schedule:         contest.Schedule{Opens: utc(1, 10, 23), Freezes: utc(1, 31, 19), Closes: utc(1, 31, 23)},
 		KeepUploadsUntil: utc(2, 15, 23), Purges: utc(3, 31, 22),
 		Tickets: contest.IssuedTickets, UploadsPerDay: 20,
@@ -194,7 +194,7 @@ uploadsPerDay: 20`) + "operator: {name: KIT, contact: a@example.edu, imprintUrl:
 			{Name: "secret/1", Input: "instances/0002.in"},
 		},
 		FinalInstances: []contest.Instance{{Name: "9", Input: "final/0001.in"}},
-		Order:          contest.Lowest, Mounts: []string{s.path("tools")}, Env: []string{"A=x y", "B=1.10"},
+		Ranking:        usualRanking, Order: contest.Lowest, Mounts: []string{s.path("tools")}, Env: []string{"A=x y", "B=1.10"},
 		Limits: contest.Limits{
 			Upload: 2 * contest.KiB, ResetTime: time.Second, RunTime: 10 * time.Second, JobTime: 3 * time.Second,
 			CheckTime: 4 * time.Second, Memory: 5 * contest.MiB, Processes: 6, Disk: 7 * contest.MiB,
@@ -227,4 +227,8 @@ func TestAnchorsShareSettings(t *testing.T) {
 `)
 	equal(t, "merged", []string{loaded.Contests[1].ID, loaded.Contests[1].Title}, []string{"b", "Shared"})
 	equal(t, "a job has time for one run", loaded.Contests[2].Kit.Limits.JobTime, 20*time.Minute)
+}
+
+var usualRanking = contest.Ranking{
+	By: contest.ByScore, Combine: contest.Sum, Require: contest.AnyAccepted, Penalty: 1, Ties: contest.TiesByTime, Entry: contest.BestEntry,
 }

@@ -17,7 +17,8 @@ type (
 	size     contest.Bytes
 	duration time.Duration
 	count    int
-	score    struct{ value *float64 }
+	decimal  float64
+	truth    bool
 )
 
 var (
@@ -136,10 +137,22 @@ func (c *count) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (s *score) UnmarshalText(text []byte) error {
-	number, err := parseNumber(string(text))
+func (n *decimal) UnmarshalText(text []byte) error {
+	value, err := parseNumber(string(text))
 	if err == nil {
-		s.value = &number
+		*n = decimal(value)
 	}
 	return err
+}
+
+func (t *truth) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "true", "yes", "on":
+		*t = true
+	case "false", "no", "off":
+		*t = false
+	default:
+		return errors.New("is not known; write true or false")
+	}
+	return nil
 }

@@ -29,8 +29,6 @@ func scalarSchema(t reflect.Type) *jsonschema.Schema {
 		return &jsonschema.Schema{Type: "string", Examples: []any{"2027-01-31 23:59"}}
 	case reflect.TypeFor[count]():
 		return &jsonschema.Schema{Type: "integer", Minimum: "1", Maximum: "1000000"}
-	case reflect.TypeFor[score]():
-		return &jsonschema.Schema{Type: "number"}
 	case reflect.TypeFor[argument]():
 		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "boolean"}}}
 	default:
@@ -50,8 +48,8 @@ func addDefaults(schema *jsonschema.Schema, t reflect.Type) {
 		switch text, ok := field.Tag.Lookup("default"); {
 		case !ok:
 			addDefaults(property, field.Type)
-		case property.Type == "integer":
-			property.Default = json.Number(text)
+		case property.Type != "string":
+			property.Default = json.RawMessage(text)
 		default:
 			property.Default = text
 		}
@@ -61,4 +59,9 @@ func addDefaults(schema *jsonschema.Schema, t reflect.Type) {
 // JSONSchemaExtend allows the name alone.
 func (language) JSONSchemaExtend(schema *jsonschema.Schema) {
 	schema.Type, schema.AnyOf = "", []*jsonschema.Schema{{Type: "string"}, {Type: "object"}}
+}
+
+// JSONSchemaExtend allows a single number.
+func (score) JSONSchemaExtend(schema *jsonschema.Schema) {
+	schema.Type, schema.AnyOf = "", []*jsonschema.Schema{{Type: "number"}, {Type: "object"}}
 }

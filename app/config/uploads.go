@@ -26,7 +26,7 @@ func (d *draft) findBaselines() {
 		path, upload := d.readUpload(at.key("file"), baseline.File, baseline.Language)
 		d.source.Baselines = append(d.source.Baselines, path)
 		d.contest.Baselines = append(d.contest.Baselines, contest.Baseline{
-			Name: name, Language: upload.Language, Upload: upload.Content, Score: baseline.Score.value,
+			Name: name, Language: upload.Language, Upload: upload.Content, Score: baseline.Score.expected(at.key("score")),
 		})
 	}
 }

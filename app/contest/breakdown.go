@@ -12,7 +12,7 @@ import (
 // five bytes each, so that those of a whole contest can stay in memory. It is
 // empty for a result without instances. It is stored, so its format must not change:
 //
-//	a first byte, '-' if any score is negative and otherwise '+'; then for each instance
+//	a byte of flags; then for each instance
 //	a varint of twice its time in tenths of a millisecond, plus one if it was accepted; and if so
 //	a varint of its score's bits with the bytes reversed, which is short for a round number.
 type Breakdown string
@@ -26,10 +26,27 @@ type Figures struct {
 
 const breakdownTick = 100 * time.Microsecond
 
+// A flag says what holds for at least one instance. The last two cover samples too.
+type flag byte
+
+const (
+	anyNegative flag = 1 << iota
+	anyFailed
+	anyRejected
+)
+
+func (b Breakdown) has(f flag) bool { return b != "" && flag(b[0])&f != 0 }
+
 // NewBreakdown packs the instances that count.
 func NewBreakdown(instances []InstanceResult) Breakdown {
-	packed := []byte{'+'}
+	packed, flags := []byte{0}, flag(0)
 	for _, instance := range instances {
+		if instance.Verdict != Accepted {
+			flags |= anyFailed
+		}
+		if instance.Verdict == Rejected {
+			flags |= anyRejected
+		}
 		ticks := uint64(instance.Time/breakdownTick) << 1
 		switch {
 		case !instance.Counts:
@@ -38,10 +55,11 @@ func NewBreakdown(instances []InstanceResult) Breakdown {
 		default:
 			packed = binary.AppendUvarint(binary.AppendUvarint(packed, ticks|1), bits.ReverseBytes64(math.Float64bits(instance.Score)))
 			if instance.Score < 0 {
-				packed[0] = '-'
+				flags |= anyNegative
 			}
 		}
 	}
+	packed[0] = byte(flags)
 	if len(packed) == 1 {
 		return ""
 	}
@@ -77,9 +95,6 @@ func (b Breakdown) Len() (n int) {
 	}
 	return n
 }
-
-// HasNegative reports whether an instance scored below zero.
-func (b Breakdown) HasNegative() bool { return b != "" && b[0] == '-' }
 
 // AcceptedTimes returns the times of the accepted instances, in the order in which they ran.
 func (b Breakdown) AcceptedTimes() (times []time.Duration) {

@@ -61,7 +61,7 @@ type Baseline struct {
 	Name     string
 	Language string
 	Upload   []byte
-	Score    *float64 // what "flavium check" expects, if staff said so
+	Score    *Range // the plain total that "flavium check" expects, if staff said so
 }
 
 // TicketMode says whether uploads need a ticket, and who hands tickets out.

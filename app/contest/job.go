@@ -34,10 +34,10 @@ type Job struct {
 	Bar *Bar
 }
 
-// Bar is a standing to come close to, with the order in which the leaderboard ranks.
+// Bar is a standing to come close to, with the scale that it is on.
 type Bar struct {
 	Standing
-	Order Order
+	Scale Scale
 }
 
 // Instances returns the instances that the job runs, in order.
@@ -48,13 +48,26 @@ func (j Job) Instances() []Instance {
 	return j.Kit.Instances
 }
 
-// Contends reports whether a job with this first measurement may reach the top, and so is measured again.
-func (j Job) Contends(first Standing) bool {
-	if j.Bar == nil {
+// Contends reports whether a job is measured again: if its time can bear on its rank, and it would reach
+// the top by running a tenth faster than it first did. Slower is the share by which the processor was slow for that.
+func (j Job) Contends(first Standing, instances []InstanceResult, slower float64) bool {
+	scale := j.Kit.Scale()
+	if j.Bar != nil {
+		scale = j.Bar.Scale
+	}
+	switch {
+	case !scale.Require.MetBy(NewBreakdown(instances)) || scale.By != ByTime && !scale.Ordering().Time:
+		return false
+	case j.Bar == nil:
 		return true
 	}
-	byScore := j.Bar.Order.CompareScores(first, j.Bar.Standing)
-	return byScore < 0 || byScore == 0 && first.Time <= j.Bar.Time+j.Bar.Time/10
+	faster := func(d time.Duration) time.Duration { return time.Duration(float64(d) * (1 - slower) / 1.1) }
+	instances = slices.Clone(instances)
+	for i := range instances {
+		instances[i].Time = faster(instances[i].Time)
+	}
+	first.Time = faster(first.Time)
+	return scale.Ordering().Compare(scale.Standing(first, NewBreakdown(instances)), j.Bar.Standing) <= 0
 }
 
 // Runs says how many measurements a contender gets at most, given what one takes on
@@ -96,7 +109,7 @@ func (o Order) Median(first Standing, repeats []Measurement) (time.Duration, Spr
 	}
 	times := []time.Duration{first.Time}
 	for _, repeat := range repeats {
-		if !repeat.Scored || o.CompareScores(repeat.Standing, first) > 0 {
+		if !repeat.Scored || o.Worse(repeat.Standing, first) {
 			repeat.Time = slowest
 		}
 		times = append(times, repeat.Time)

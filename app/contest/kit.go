@@ -32,7 +32,10 @@ type Kit struct {
 	Instances      []Instance // samples first
 	FinalInstances []Instance
 
-	Order  Order
+	Order   Order
+	Ranking Ranking
+	Groups  []Group
+
 	Mounts []string // absolute paths of the host, shown read-only
 	Env    []string // NAME=value
 	Limits Limits
@@ -44,6 +47,7 @@ type Instance struct {
 	Input  string
 	Answer string // empty if there is none
 	Sample bool
+	Group  int // from 1, or 0 for none; the instances of a group follow one another
 }
 
 // Limits bound what one upload may use.

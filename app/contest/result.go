@@ -7,8 +7,8 @@ import (
 // Verdict is what became of a submission or of one instance.
 type Verdict string
 
-// The verdicts. Accepted and Rejected belong to instances; RunFailed and the
-// three limits to either; the rest to submissions.
+// The verdicts. Accepted, Rejected and Skipped belong to instances; RunFailed and
+// the three limits to either; the rest to submissions.
 const (
 	Scored      Verdict = "scored"
 	ResetFailed Verdict = "reset-failed"
@@ -22,6 +22,7 @@ const (
 
 	Accepted Verdict = "accepted"
 	Rejected Verdict = "rejected"
+	Skipped  Verdict = "skipped" // not run, since it could change nothing
 )
 
 // Result is what a job found.

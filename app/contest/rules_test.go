@@ -27,7 +27,10 @@ func TestFiguresAreComparedAsShown(t *testing.T) {
 }
 
 func TestWhoIsMeasuredAgain(t *testing.T) {
-	bar := &Bar{Standing{Score: 10, Time: time.Second}, Highest}
+	bar := &Bar{Standing{Score: 10, Time: time.Second}, Scale{Order: Highest}}
+	under := func(rule Ranking, score float64) *Bar {
+		return &Bar{Standing{Score: score, Time: time.Second}, Scale{Order: Highest, Ranking: rule}}
+	}
 	for _, test := range []struct {
 		rule    string
 		bar     *Bar
@@ -40,7 +43,10 @@ func TestWhoIsMeasuredAgain(t *testing.T) {
 		{"not a worse score, however fast", bar, Standing{Score: 9, Time: 1}, 5, 1},
 		{"the same score within 10% of the time", bar, Standing{Score: 10, Time: 1100 * time.Millisecond}, 5, 5},
 		{"not beyond that", bar, Standing{Score: 10, Time: 1101 * time.Millisecond}, 5, 1},
-		{"a lower sum over more instances, where scores can be negative", &Bar{Standing{Score: -5, Accepted: 1}, HighestSigned}, Standing{Score: -10, Accepted: 2, Time: time.Second}, 5, 5},
+		{"a lower sum over more instances, where scores can be negative", &Bar{Standing{Score: -5, Accepted: 1}, Scale{Order: Highest, Signed: true}}, Standing{Score: -10, Accepted: 2, Time: time.Second}, 5, 5},
+		{"by time, whatever the score", under(Ranking{By: ByTime}, 1), Standing{Time: 1100 * time.Millisecond}, 5, 5},
+		{"by time, not for a better score", under(Ranking{By: ByTime}, 1), Standing{Score: 99, Time: 2 * time.Second}, 5, 1},
+		{"not where time parts no tie", under(Ranking{Ties: TiesByUpload}, 1), Standing{Score: 99, Time: time.Second}, 5, 1},
 		{"an odd number that fits the budget", nil, Standing{Time: 7 * time.Second}, 5, 3},
 		{"once if three do not fit", nil, Standing{Time: 11 * time.Second}, 5, 1},
 		{"once if one does not fit", nil, Standing{Time: time.Minute}, 5, 1},
@@ -48,7 +54,7 @@ func TestWhoIsMeasuredAgain(t *testing.T) {
 	} {
 		job := Job{Kit: &Kit{Order: Highest, Limits: Limits{JobTime: time.Hour}}, Bar: test.bar, Timing: Timing{Repeats: test.repeats, Budget: 30 * time.Second}}
 		got := 1
-		if job.Contends(test.first) {
+		if job.Contends(test.first, nil, 0) {
 			got = job.Runs(test.first.Time)
 		}
 		if got != test.want {
@@ -170,11 +176,11 @@ func TestABreakdownKeepsTheFiguresOfEachInstanceThatCounts(t *testing.T) {
 		{Counts: true, Verdict: Accepted},
 	})
 	want := []Figures{{true, 0.1234567, 300 * time.Microsecond}, {false, 0, time.Hour}, {true, 0, 0}}
-	if got := slices.Collect(packed.All()); !slices.Equal(got, want) || packed.HasNegative() {
-		t.Errorf("got %v, negative: %v", got, packed.HasNegative())
+	if got := slices.Collect(packed.All()); !slices.Equal(got, want) || packed.has(anyNegative) {
+		t.Errorf("got %v, negative: %v", got, packed.has(anyNegative))
 	}
 	// These bytes are in databases.
-	if got := NewBreakdown([]InstanceResult{{Counts: true, Verdict: Accepted, Score: -2, Time: time.Millisecond}}); got != "-\x15\xc0\x01" || !got.HasNegative() {
+	if got := NewBreakdown([]InstanceResult{{Counts: true, Verdict: Accepted, Score: -2, Time: time.Millisecond}}); got != "\x01\x15\xc0\x01" || !got.has(anyNegative) {
 		t.Errorf("got %q", got)
 	}
 }

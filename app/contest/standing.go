@@ -23,37 +23,61 @@ type Order string
 const (
 	Highest Order = "highest"
 	Lowest  Order = "lowest"
-	// HighestSigned is Highest where an instance can score below zero. It is never configured: see [Order.Given].
-	HighestSigned Order = "highest, signed"
 )
 
-// Given returns the order that applies, given whether any instance is known to have scored below zero.
-func (o Order) Given(negative bool) Order {
-	if o == Highest && negative {
-		return HighestSigned
-	}
-	return o
+// Ordering says how standings compare.
+type Ordering struct {
+	// AcceptedFirst puts the number of accepted instances before the score. It is
+	// set wherever failing an instance, which then adds nothing, could better the score.
+	AcceptedFirst bool
+	Scores        Order // empty if the score says no more than the time
+	Time          bool  // the shorter time goes first, after all the above
 }
 
-// AcceptedFirst reports whether the number of accepted instances goes before the
-// score. It does wherever failing an instance, which then adds nothing, could better the sum.
-func (o Order) AcceptedFirst() bool { return o != Highest }
-
 // Compare is negative if a ranks before b, and zero if they tie.
-func (o Order) Compare(a, b Standing) int {
-	return cmp.Or(o.CompareScores(a, b), cmp.Compare(a.Time, b.Time))
+func (o Ordering) Compare(a, b Standing) int {
+	if byScore := o.CompareScores(a, b); byScore != 0 || !o.Time {
+		return byScore
+	}
+	return cmp.Compare(a.Time, b.Time)
 }
 
 // CompareScores is Compare without regard to time.
-func (o Order) CompareScores(a, b Standing) int {
+func (o Ordering) CompareScores(a, b Standing) int {
 	switch {
-	case a.Accepted != b.Accepted && o.AcceptedFirst():
+	case o.AcceptedFirst && a.Accepted != b.Accepted:
 		return cmp.Compare(b.Accepted, a.Accepted)
-	case o == Lowest:
+	case o.Scores == "":
+		return 0
+	case o.Scores == Lowest:
 		return cmp.Compare(a.Score, b.Score)
 	default:
 		return cmp.Compare(b.Score, a.Score)
 	}
+}
+
+// Totals returns how plain totals compare, without regard to time.
+func (o Order) Totals() Ordering { return Ordering{AcceptedFirst: o == Lowest, Scores: o} }
+
+// Worse reports whether one plain total has solved fewer instances than another, or has a worse score.
+func (o Order) Worse(a, b Standing) bool {
+	return a.Accepted < b.Accepted || o.Totals().Compare(a, b) > 0
+}
+
+// Range holds the scores from Min to Max.
+type Range struct{ Min, Max float64 }
+
+// Has reports whether a rounded score lies in the range.
+func (r Range) Has(score float64) bool {
+	return RoundScore(r.Min) <= score && score <= RoundScore(r.Max)
+}
+
+// String gives the range as the configuration has it.
+func (r Range) String() string {
+	if r.Min == r.Max {
+		return FormatScore(r.Min)
+	}
+	return "{min: " + FormatScore(r.Min) + ", max: " + FormatScore(r.Max) + "}"
 }
 
 // RoundScore keeps six decimals, or six significant digits of a smaller number.

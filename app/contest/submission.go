@@ -35,6 +35,7 @@ type Entry struct {
 	Final    *FinalResult
 	Uploaded time.Time
 	Ticket   int64 // 0 without one
+	Chosen   int64 // rises with each choice that a ticket makes; 0 if it was never chosen
 
 	ID        int64 // the submission's row; not its secret
 	Pseudonym string

@@ -154,7 +154,7 @@ func TestSubmitGivesRefusalsAndFailuresInTheArenasWords(t *testing.T) {
 	startSubmit(t, rig.Score(1), a.URL+"/b/").ends(1, "flavium: "+refusal.Message+"\n")
 	ticket := rig.Decode[struct{ Ticket, Pseudonym string }](a.Post("/api/v1/contests/b/tickets", nil))
 	startSubmit(t, rig.Score(2), a.URL+"/b/", "--ticket", ticket.Ticket).ends(0, ticket.Pseudonym)
-	startSubmit(t, rig.Score(1), a.URL+"/b/?ticket="+ticket.Ticket).ends(0, "your ticket has a better result")
+	startSubmit(t, rig.Score(1), a.URL+"/b/?ticket="+ticket.Ticket).ends(0, "another result holds your ticket's row")
 }
 
 func TestSubmitPrintsOneJSONObject(t *testing.T) {

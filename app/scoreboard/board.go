@@ -2,6 +2,7 @@ package scoreboard
 
 import (
 	"slices"
+	"sort"
 
 	"flavium/app/contest"
 	"flavium/app/view"
@@ -12,26 +13,40 @@ type Board struct {
 	scoreboard *Scoreboard
 	frozen     bool                     // it lacks the uploads since the freeze
 	finalists  map[int64]*contest.Entry // by submission; nil if the final is not known to it
-	negative   int                      // how many of its entries have an instance that scored below zero
+	scale      contest.Scale            // of the results that it knows
 
 	ranking
 	revealing  bool
 	contenders []contender // for the first places, which the rows lack during a reveal
 }
 
-// entryOf returns a result as this board ranks it, or nil. It is the one place
-// that keeps a frozen result or a secret final from the public.
+// knows reports whether a result, a baseline's included, stands on this board by what it did in the contest.
+// It is the one place that keeps a frozen result from the public.
+func (b *Board) knows(r *Result) bool {
+	return r.Outcome == Scored && b.scoreboard.barred(r) == "" && b.scale.Require.MetBy(r.Instances) && (r.Role == contest.ByBaseline || !b.hides(r))
+}
+
+// entryOf returns a student's result as this board ranks it, or nil.
 func (b *Board) entryOf(r *Result) *contest.Entry {
 	switch {
 	case r == nil || !b.scoreboard.competes(r) || b.hides(r):
 		return nil
 	case b.finalists[r.ID] != nil:
 		return b.finalists[r.ID]
-	case r.Outcome == Scored:
-		return &r.Entry
+	case b.knows(r):
+		return b.scale.Entry(&r.Entry)
 	default:
 		return nil
 	}
+}
+
+// Figures returns a submission's result in the contest, on this board's scale, or nil if it has not scored.
+// That may be one which the board does not know, so it is for the submission's owner and for staff.
+func (b *Board) Figures(submission int64) *contest.Entry {
+	if r := b.scoreboard.result(submission); r != nil && r.Outcome == Scored {
+		return b.scale.Entry(&r.Entry)
+	}
+	return nil
 }
 
 func (b *Board) hides(r *Result) bool { return b.frozen && b.scoreboard.dates.Frozen(r.Uploaded) }
@@ -46,15 +61,14 @@ func (b *Board) entriesOf(results []*Result) []*contest.Entry {
 	return entries
 }
 
-func (b *Board) countNegative(r *Result, by int) {
-	finalist := b.finalists[r.ID]
-	if (r.Instances.HasNegative() || finalist != nil && finalist.Instances.HasNegative()) && (r.Role == contest.ByBaseline || !b.hides(r)) {
-		b.negative += by
+// learn puts results into the board's scale, and reports whether that has changed it.
+func (b *Board) learn(results []*Result) (changed bool) {
+	for _, r := range results {
+		if b.scale.BearsOn(r.Instances) && b.knows(r) && b.scale.Learn(r.Standing, r.Instances) {
+			changed = true
+		}
 	}
-}
-
-func (b *Board) order() contest.Order {
-	return b.scoreboard.facts.Contest.Kit.Order.Given(b.negative > 0)
+	return changed
 }
 
 // Total counts the places, withheld ones included.
@@ -64,7 +78,14 @@ func (b *Board) Total() int { return len(b.contenders) + len(b.rows) }
 func (b *Board) Rows() []*contest.Entry { return b.rows }
 
 // Baselines returns the baselines that have scored, best first.
-func (b *Board) Baselines() []*contest.Entry { return b.sorted(b.scoreboard.baselines) }
+func (b *Board) Baselines() (baselines []*contest.Entry) {
+	for _, r := range b.scoreboard.baselines {
+		if b.knows(r) {
+			baselines = append(baselines, b.scale.Entry(&r.Entry))
+		}
+	}
+	return b.sorted(baselines)
+}
 
 // pendingShown is how many of the uploads since a freeze are named.
 const pendingShown = 40
@@ -132,7 +153,7 @@ func (b *Board) Row(place int) view.Row {
 	i := place - 1 - len(b.contenders)
 	entry := b.rows[i]
 	row := b.unranked(entry)
-	row.Rank, row.TooClose = place, i > 0 && b.tooClose(b.rows[i-1], entry)
+	row.Place, row.Rank, row.TooClose = place, b.rank(entry), i > 0 && b.tooClose(b.rows[i-1], entry)
 	row.Outdated = entry.Final == nil && entry.Revision != b.scoreboard.facts.Contest.Kit.Revision
 	if entry.Ticket != 0 && b.frozen {
 		row.Pending = b.scoreboard.pendingByTicket[entry.Ticket]
@@ -142,7 +163,7 @@ func (b *Board) Row(place int) view.Row {
 
 func (b *Board) unranked(entry *contest.Entry) view.Row {
 	row := view.Row{Entry: entry}
-	if b.by.AcceptedFirst() && !entry.Failed() {
+	if (b.by.AcceptedFirst || b.scale.By == contest.ByTime) && !entry.Failed() {
 		if instances := entry.Instances.Len(); instances > entry.Accepted {
 			row.Counted = instances
 		}
@@ -150,7 +171,16 @@ func (b *Board) unranked(entry *contest.Entry) view.Row {
 	return row
 }
 
-func (b *Board) rank(row *contest.Entry) int { return len(b.contenders) + b.ahead(row) + 1 }
+func (b *Board) place(row *contest.Entry) int { return len(b.contenders) + b.ahead(row) + 1 }
+
+// rank is a row's place or, where ties are shared, that of the first row with the same merit.
+func (b *Board) rank(row *contest.Entry) int {
+	if b.scale.Ties != contest.TiesShared {
+		return b.place(row)
+	}
+	ahead, _ := slices.BinarySearchFunc(b.rows, row, b.compareMerit)
+	return len(b.contenders) + ahead + 1
+}
 
 // rowHeldBy returns a participant's row, which must not be a withheld one. Its Entry is nil if there is none.
 func (b *Board) rowHeldBy(p Participant) view.Row {
@@ -160,7 +190,7 @@ func (b *Board) rowHeldBy(p Participant) view.Row {
 	} else if entry = b.entryOf(b.scoreboard.result(int64(p))); entry == nil {
 		return view.Row{}
 	}
-	return b.Row(b.rank(entry))
+	return b.Row(b.place(entry))
 }
 
 // Placing says where a submission stands, or why it has no rank.
@@ -171,23 +201,36 @@ func (b *Board) Placing(submission int64) view.Placing {
 	if r == nil || r.Role == contest.ByBaseline && s.barred(r) == "" {
 		return placing
 	}
+	placing.Choice = s.choiceOf(r)
 	switch entry := b.entryOf(r); {
 	case !s.competes(r):
 		placing.Unranked, placing.Reason = s.barred(r), s.hiddenBecause(r)
+	case b.finalists[r.ID] == nil && r.Outcome == Scored && !b.scale.Require.MetBy(r.Instances):
+		placing.Unranked = unmet[b.scale.Require]
 	case b.hides(r):
 		placing.Unranked = view.Pending
 	case entry == nil:
 	case b.withholds(entry):
 		placing.Unranked, placing.Contenders = view.Contending, len(b.contenders)
-	case b.rowOf(entry) != entry:
-		placing.Unranked, placing.TicketRank = view.Superseded, b.rank(b.rowOf(entry))
+	case b.rowOf(entry).ID != entry.ID:
+		placing.Unranked, placing.TicketRank, placing.Place = view.Superseded, b.rank(b.rowOf(entry)), b.place(b.rowOf(entry))
 	default:
-		placing.Rank, placing.Percentile = b.rank(entry), percentile(b.rank(entry), b.Total())
+		placing.Rank, placing.Place, placing.Percentile = b.rank(entry), b.place(entry), percentile(b.lastPlaceLike(entry), b.Total())
 		if entry.Final != nil {
 			placing.Final = entry
 		}
 	}
 	return placing
+}
+
+var unmet = map[contest.Requirement]view.Unranked{contest.AllAccepted: view.NotAllAccepted, contest.NoneRejected: view.WrongAnswer}
+
+// lastPlaceLike returns the last place that has the same rank as a row.
+func (b *Board) lastPlaceLike(row *contest.Entry) int {
+	if b.scale.Ties != contest.TiesShared {
+		return b.place(row)
+	}
+	return len(b.contenders) + sort.Search(len(b.rows), func(i int) bool { return b.compareMerit(b.rows[i], row) > 0 })
 }
 
 func (b *Board) withholds(entry *contest.Entry) bool {

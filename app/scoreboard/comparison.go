@@ -17,7 +17,11 @@ func (s *Scoreboard) leader() *contest.Entry {
 
 // Rivals names those whom Compare would show. It changes when they do.
 func (s *Scoreboard) Rivals() string {
-	return fmt.Sprintf("%p %v", s.leader(), s.baselines) // an entry never changes, so its address stands for it
+	rivals := fmt.Sprintf("%p", s.leader()) // an entry never changes, so its address stands for it
+	for _, baseline := range s.public.Baselines() {
+		rivals += fmt.Sprint(" ", baseline.ID, baseline.Standing)
+	}
+	return rivals
 }
 
 // Compare sets a submission beside the public leader and the baselines. It is empty unless the submission has scored.
@@ -27,9 +31,14 @@ func (s *Scoreboard) Compare(submission int64, curveOf func(contest.Breakdown) [
 	if own == nil || own.Outcome != Scored {
 		return comparison
 	}
-	order, baselines := s.public.by.Given(own.Instances.HasNegative()), s.public.Baselines()
+	board := s.public // as it would be with the submission, which a freeze may keep from it
+	qualifies := board.scale.Require.MetBy(own.Instances)
+	if qualifies {
+		board.scale.Learn(own.Standing, own.Instances)
+	}
+	standing, baselines := board.scale.Standing(own.Standing, own.Instances), board.Baselines()
 	for _, baseline := range baselines {
-		beaten := order.Compare(own.Standing, baseline.Standing) < 0
+		beaten := qualifies && board.scale.Ordering().Compare(standing, baseline.Standing) < 0
 		comparison.Marks = append(comparison.Marks, view.Mark{Name: baseline.Pseudonym, Score: baseline.Score, Beaten: beaten})
 	}
 	curve := func(kind view.CurveKind, entry *contest.Entry) view.Curve {

@@ -71,6 +71,11 @@ func (s *Scoreboard) Reconfigure(c *contest.Contest, now time.Time) (Decisions, 
 			return Decisions{}, err
 		}
 	}
+	if c.Kit.Ranking != s.facts.Contest.Kit.Ranking {
+		if err := s.Allows(ChangeRanking, now); err != nil {
+			return Decisions{}, err
+		}
+	}
 	return s.redate(c, s.facts.Decisions.Overrides, now)
 }
 

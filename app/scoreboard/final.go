@@ -40,6 +40,12 @@ type final struct {
 	entries   map[int64]*contest.Entry // by submission
 	unsettled []int64                  // finalists that have no result
 	outdated  bool                     // the contest has changed since one of its runs
+	signed    bool                     // one of its instances has scored below zero
+}
+
+// joinTo lets a board know the final.
+func (f final) joinTo(b *Board) {
+	b.finalists, b.scale.Signed = f.entries, b.scale.Signed || f.signed
 }
 
 func (s *Scoreboard) sumUpFinal() final {
@@ -52,7 +58,9 @@ func (s *Scoreboard) sumUpFinal() final {
 	}
 	ended := final{state: view.FinalEnded, entries: map[int64]*contest.Entry{}}
 	ended.outdated = slices.ContainsFunc(runs, func(r Run) bool { return r.counts() && r.Revision != s.facts.Contest.Kit.FinalRevision })
-	for _, finalist := range s.Finalists(runs) {
+	finalists, scale := s.finalists(runs)
+	ended.signed = scale.Signed
+	for _, finalist := range finalists {
 		if finalist.Final == nil {
 			ended.unsettled = append(ended.unsettled, finalist.ID)
 		} else {
@@ -62,25 +70,34 @@ func (s *Scoreboard) sumUpFinal() final {
 	return ended
 }
 
-// Finalists sums up a final's runs so far for each submission that still competes, best first.
+// finalists sums up a final's runs so far for each submission that still competes, best first, on a scale of the final's own.
 // A run that was cancelled or ended in a system error is not held against anyone.
-func (s *Scoreboard) Finalists(runs []Run) []view.Finalist {
-	order := s.facts.Contest.Kit.Order.Given(slices.ContainsFunc(runs, func(r Run) bool { return r.Instances.HasNegative() }))
+func (s *Scoreboard) finalists(runs []Run) (finalists []view.Finalist, scale contest.Scale) {
+	scale = s.facts.Contest.Kit.Scale()
 	bySubmission := map[int64][]Run{}
 	for _, run := range runs {
 		bySubmission[run.Submission] = append(bySubmission[run.Submission], run)
 	}
-	var finalists []view.Finalist
 	for submission, own := range bySubmission {
 		if r := s.result(submission); r != nil && s.competes(r) {
-			finalists = append(finalists, finalistOf(order, &r.Entry, own))
+			finalists = append(finalists, finalistOf(scale, s.staff.scale.Entry(&r.Entry), own))
 		}
 	}
-	slices.SortFunc(finalists, func(x, y view.Finalist) int { return ranking{by: order}.compare(x.Entry, y.Entry) })
-	return finalists
+	for _, f := range finalists {
+		if tier(f.Entry) == 0 {
+			scale.Learn(f.Standing, f.Instances)
+		}
+	}
+	for i, f := range finalists {
+		if tier(f.Entry) == 0 {
+			finalists[i].Entry = scale.Entry(f.Entry)
+		}
+	}
+	slices.SortFunc(finalists, func(x, y view.Finalist) int { return ranking{by: scale.Ordering()}.compare(x.Entry, y.Entry) })
+	return finalists, scale
 }
 
-func finalistOf(order contest.Order, entry *contest.Entry, runs []Run) view.Finalist {
+func finalistOf(scale contest.Scale, entry *contest.Entry, runs []Run) view.Finalist {
 	f := view.Finalist{Entry: entry}
 	var counted []Run
 	for _, run := range runs {
@@ -96,19 +113,22 @@ func finalistOf(order contest.Order, entry *contest.Entry, runs []Run) view.Fina
 		}
 	}
 	if f.Runs = len(counted); f.Runs > 0 {
-		f.Entry = new(byFinal(order, *entry, counted))
+		f.Entry = new(byFinal(scale, *entry, counted))
 	}
 	return f
 }
 
-// byFinal returns an entry as its runs in a final leave it. As in the contest,
+// byFinal returns an entry with the plain total of its runs in a final. As in the contest,
 // the first run decides verdict and score, and the time is the median of all.
-func byFinal(order contest.Order, entry contest.Entry, runs []Run) contest.Entry {
+func byFinal(scale contest.Scale, entry contest.Entry, runs []Run) contest.Entry {
 	first := runs[0]
 	entry.Final = &contest.FinalResult{Verdict: first.Verdict, Qualifying: entry.Standing}
 	entry.Standing, entry.Spread, entry.Instances = contest.Standing{}, contest.Spread{}, first.Instances
 	entry.CPU, entry.Memory, entry.Metrics = first.CPU, first.Memory, first.Metrics
-	if first.Verdict != contest.Scored {
+	if first.Verdict == contest.Scored && !scale.Require.MetBy(first.Instances) {
+		entry.Final.Verdict = contest.NoScore
+	}
+	if entry.Failed() {
 		return entry
 	}
 	var repeats []contest.Measurement
@@ -116,7 +136,7 @@ func byFinal(order contest.Order, entry contest.Entry, runs []Run) contest.Entry
 		repeats = append(repeats, contest.Measurement{Standing: run.Standing, Scored: run.Verdict == contest.Scored})
 	}
 	entry.Standing = first.Standing
-	entry.Time, entry.Spread = order.Median(first.Standing, repeats)
+	entry.Time, entry.Spread = scale.Order.Median(first.Standing, repeats)
 	if median := slices.IndexFunc(runs, func(run Run) bool { return run.Standing == entry.Standing }); median >= 0 {
 		entry.Instances = runs[median].Instances
 	}
@@ -129,12 +149,12 @@ func (s *Scoreboard) FinalRounds() int {
 	return max(repeats-1+repeats%2, 1)
 }
 
-// Qualified returns the true top, or with 0 every row.
+// Qualified returns the true top with those who share its last rank, or with 0 every row.
 func (s *Scoreboard) Qualified(top int) []*contest.Entry {
-	if top == 0 {
+	if top == 0 || top >= len(s.staff.rows) {
 		return s.staff.rows
 	}
-	return s.staff.rows[:min(top, len(s.staff.rows))]
+	return s.staff.rows[:s.staff.lastPlaceLike(s.staff.rows[top-1])]
 }
 
 // Unsettled returns the finalists whose runs have all ended without a result.
@@ -152,8 +172,9 @@ func (s *Scoreboard) secretFinal() bool {
 
 // Finale returns where the final and the reveal stand, given the final's runs as they are now.
 func (s *Scoreboard) Finale(runs []Run, now time.Time) view.Finale {
+	finalists, _ := s.finalists(runs)
 	f := view.Finale{
-		Final: s.final.state, Runs: len(runs), Finalists: s.Finalists(runs), Unsettled: len(s.final.unsettled), Reveal: s.reveal,
+		Final: s.final.state, Runs: len(runs), Finalists: finalists, Unsettled: len(s.final.unsettled), Reveal: s.reveal,
 		Published: s.final.state != view.NoFinal && (!s.secretFinal() || s.reveal.Stage == contest.Podium),
 	}
 	for _, run := range runs {

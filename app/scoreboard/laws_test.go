@@ -11,28 +11,42 @@ import (
 // Laws 3 and 4 speak of actions, and law 5 also of the database, so package arena tests them.
 
 func TestFailingOrBeingSlowerNeverImprovesARank(t *testing.T) {
-	for seed := range uint64(600) {
+	for seed := range uint64(1000) {
 		d := newDice(seed)
 		good := d.instances()
 		worse := slices.Clone(good)
-		if i := d.IntN(len(worse)); d.IntN(2) == 0 {
+		if i := d.IntN(len(worse)); worse[i].Verdict == contest.Accepted && d.IntN(2) == 0 {
 			worse[i] = crashed
 		} else {
 			worse[i].Time += time.Second
 		}
 
-		// The two stand side by side, in the contest or in its final. The worse one has the earlier upload.
-		facts := d.facts()
+		// The result is the first of the contest or one in its final, once as it was and once worse.
+		facts, inFinal, rival := d.facts(), d.IntN(3) == 0, d.instances()
 		facts.Results = slices.DeleteFunc(facts.Results, func(r *Result) bool { return r.ID <= 2 })
-		facts.Results = append([]*Result{judged(1, 0, worse...), judged(2, 0, good...)}, facts.Results...)
-		if d.IntN(3) == 0 {
-			facts.Results[0], facts.Results[1] = judged(1, 0, accepted(1, 1)), judged(2, 0, accepted(1, 1))
-			facts.Batches.Final, facts.Decisions.Finale.Published = []Run{finalRun(1, worse...), finalRun(2, good...)}, true
+		with := func(own, other []contest.InstanceResult) *Scoreboard {
+			facts := facts
+			facts.Results = append([]*Result{judged(1, 0, own...), judged(2, 0, other...)}, facts.Results...)
+			if inFinal {
+				facts.Results[0], facts.Results[1] = judged(1, 0, accepted(1, 1)), judged(2, 0, accepted(1, 1))
+				facts.Batches.Final, facts.Decisions.Finale.Published = []Run{finalRun(1, own...), finalRun(2, other...)}, true
+			}
+			return Build(facts)
 		}
+		rule := facts.Contest.Kit.Ranking
 		for _, audience := range []Audience{Public, Staff} {
-			board := Build(facts).For(audience)
-			if behind, ahead := board.Placing(1).Rank, board.Placing(2).Rank; sum(worse) != sum(good) && behind > 0 && (ahead == 0 || behind < ahead) {
-				t.Fatalf("seed %d: %v has rank %d, and %v has rank %d", seed, worse, behind, good, ahead)
+			// Side by side the worse one has the earlier upload, so it leads where the rule sees no difference.
+			board := with(worse, good).For(audience)
+			behind, ahead := board.Placing(1), board.Placing(2)
+			if behind.Rank > 0 && (ahead.Rank == 0 || behind.Rank < ahead.Rank && board.compareMerit(board.Row(behind.Place).Entry, board.Row(ahead.Place).Entry) != 0) {
+				t.Fatalf("seed %d, %+v: %v has rank %d, and %v has rank %d", seed, rule, worse, behind.Rank, good, ahead.Rank)
+			}
+			if !rule.Relative { // which moves the others' scores too
+				continue
+			}
+			was, is := with(good, rival).For(audience).Placing(1).Rank, with(worse, rival).For(audience).Placing(1).Rank
+			if is > 0 && (was == 0 || is < was) {
+				t.Fatalf("seed %d, %+v: %v has rank %d, where %v would have %d", seed, rule, worse, is, good, was)
 			}
 		}
 	}
@@ -102,7 +116,7 @@ func TestNothingPublicDependsOnThePlacesThatARevealWithholds(t *testing.T) {
 func TestAScoreboardThatFollowsChangesEqualsOneBuiltAfresh(t *testing.T) {
 	for seed := range uint64(40) {
 		d := newDice(seed)
-		s := Build(newFacts(d.order()))
+		s := Build(d.contest())
 		for range 60 {
 			earlier, looked := s, everything(s, Public)+everything(s, Staff)
 			var submissions []int64

@@ -44,3 +44,21 @@ func (s *Scoreboard) Restore(submission int64) (Decisions, error) {
 func refuseRestoring(why string) error {
 	return contest.Conflict.RefuseInEnglish("not_restorable", "This submission cannot be restored. "+why)
 }
+
+// CanHoldRow reports whether a submission is one that its ticket could stand by.
+func (s *Scoreboard) CanHoldRow(submission int64) bool {
+	entry := s.staff.entryOf(s.result(submission))
+	return entry != nil && entry.Ticket != 0
+}
+
+// choiceOf says whether a result is its ticket's choice, which a freeze does not keep from its owner.
+func (s *Scoreboard) choiceOf(r *Result) view.Choice {
+	switch {
+	case s.facts.Contest.Kit.Ranking.Entry != contest.ChosenEntry || !s.CanHoldRow(r.ID):
+		return view.NoChoice
+	case r.Chosen > 0 && s.staff.byTicket[r.Ticket][0].ID == r.ID:
+		return view.Chosen
+	default:
+		return view.Choosable
+	}
+}

@@ -53,8 +53,11 @@ func (s *Scoreboard) Rehearse(top, step, by int) (view.Projection, error) {
 // records returns the entries that were the best of the contest when they came, oldest first.
 func (b *Board) records() (records []*contest.Entry) {
 	for _, r := range b.scoreboard.facts.Results {
-		if r.Outcome == Scored && (records == nil || b.by.Compare(r.Standing, records[len(records)-1].Standing) < 0) && b.entryOf(r) != nil {
-			records = append(records, &r.Entry)
+		if r.Role != contest.ByStudent || !b.knows(r) {
+			continue
+		}
+		if records == nil || b.by.Compare(b.scale.Standing(r.Standing, r.Instances), records[len(records)-1].Standing) < 0 {
+			records = append(records, b.scale.Entry(&r.Entry))
 		}
 	}
 	return records

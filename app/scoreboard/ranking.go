@@ -8,24 +8,39 @@ import (
 	"flavium/app/contest"
 )
 
-// ranking puts entries in order: a row for each entry without a ticket, and one for each ticket's best.
+// ranking puts entries in order: a row for each entry without a ticket, and one for each ticket.
 type ranking struct {
-	by       contest.Order
+	by       contest.Ordering
+	holder   contest.RowHolder
 	rows     []*contest.Entry
-	byTicket map[int64][]*contest.Entry // best first
+	byTicket map[int64][]*contest.Entry // the holder of its row first
 }
 
-func newRanking(order contest.Order, entries []*contest.Entry) ranking {
-	r := ranking{by: order, rows: make([]*contest.Entry, 0, len(entries)), byTicket: map[int64][]*contest.Entry{}}
-	for _, entry := range r.sorted(entries) {
+func newRanking(order contest.Ordering, holder contest.RowHolder, entries []*contest.Entry) ranking {
+	r := ranking{by: order, holder: holder, byTicket: map[int64][]*contest.Entry{}}
+	r.rows = r.sorted(entries)
+	for _, entry := range r.rows {
 		if entry.Ticket != 0 {
 			r.byTicket[entry.Ticket] = append(r.byTicket[entry.Ticket], entry)
 		}
-		if r.rowOf(entry) == entry {
-			r.rows = append(r.rows, entry)
-		}
 	}
+	for _, own := range r.byTicket {
+		slices.SortFunc(own, r.precedence)
+	}
+	r.rows = slices.DeleteFunc(r.rows, func(entry *contest.Entry) bool { return r.rowOf(entry) != entry })
 	return r
+}
+
+// precedence orders a ticket's entries by their claim to its row. A finalist keeps it.
+func (r ranking) precedence(x, y *contest.Entry) int {
+	claim := 0
+	switch r.holder {
+	case contest.LastEntry:
+		claim = cmp.Compare(y.ID, x.ID)
+	case contest.ChosenEntry:
+		claim = cmp.Compare(y.Chosen, x.Chosen)
+	}
+	return cmp.Or(cmp.Compare(tier(x), tier(y)), claim, r.compare(x, y))
 }
 
 // sorted returns entries from the best to the worst, whatever their tickets.
@@ -53,21 +68,24 @@ func (r ranking) sorted(entries []*contest.Entry) []*contest.Entry {
 	return sorted
 }
 
-// compare orders by score, then time, then the earlier upload. No two entries tie.
-// Answers have no time, so at equal scores the earlier one leads.
-// Finalists come first, and those of them who failed keep the order of the contest.
+// compare orders by merit, and then by the earlier upload. No two entries tie.
 func (r ranking) compare(x, y *contest.Entry) int {
-	if c := cmp.Compare(tier(x), tier(y)); c != 0 {
-		return c
-	}
-	c := r.by.Compare(x.Standing, y.Standing)
-	if x.Failed() {
-		c = r.by.Compare(x.Final.Qualifying, y.Final.Qualifying)
-	}
-	if c != 0 {
+	if c := r.compareMerit(x, y); c != 0 {
 		return c
 	}
 	return cmp.Or(x.Uploaded.Compare(y.Uploaded), cmp.Compare(x.ID, y.ID))
+}
+
+// compareMerit puts finalists first. Those of them who failed keep the order of the contest.
+func (r ranking) compareMerit(x, y *contest.Entry) int {
+	switch c := cmp.Compare(tier(x), tier(y)); {
+	case c != 0:
+		return c
+	case x.Failed():
+		return r.by.Compare(x.Final.Qualifying, y.Final.Qualifying)
+	default:
+		return r.by.Compare(x.Standing, y.Standing)
+	}
 }
 
 // tier is 0 for a finalist with a score, 1 for one without, and 2 for everyone else.
@@ -88,40 +106,42 @@ func (r ranking) with(gone, added []*contest.Entry) ranking {
 		return r
 	}
 	r.rows, r.byTicket = append(make([]*contest.Entry, 0, len(r.rows)+len(added)), r.rows...), maps.Clone(r.byTicket)
-	change := func(entry *contest.Entry, apply func([]*contest.Entry, *contest.Entry) []*contest.Entry) {
+	change := func(entry *contest.Entry, apply func([]*contest.Entry, *contest.Entry, order) []*contest.Entry) {
 		if entry.Ticket == 0 {
-			r.rows = apply(r.rows, entry)
+			r.rows = apply(r.rows, entry, r.compare)
 			return
 		}
 		own := r.byTicket[entry.Ticket]
 		if len(own) > 0 {
-			r.rows = r.remove(r.rows, own[0])
+			r.rows = remove(r.rows, own[0], r.compare)
 		}
-		own = apply(slices.Clone(own), entry)
+		own = apply(slices.Clone(own), entry, r.precedence)
 		if r.byTicket[entry.Ticket] = own; len(own) > 0 {
-			r.rows = r.insert(r.rows, own[0])
+			r.rows = insert(r.rows, own[0], r.compare)
 		}
 	}
 	for _, entry := range gone {
-		change(entry, r.remove)
+		change(entry, remove)
 	}
 	for _, entry := range added {
-		change(entry, r.insert)
+		change(entry, insert)
 	}
 	return r
 }
 
-func (r ranking) insert(sorted []*contest.Entry, entry *contest.Entry) []*contest.Entry {
-	i, _ := slices.BinarySearchFunc(sorted, entry, r.compare)
+type order func(x, y *contest.Entry) int
+
+func insert(sorted []*contest.Entry, entry *contest.Entry, by order) []*contest.Entry {
+	i, _ := slices.BinarySearchFunc(sorted, entry, by)
 	return slices.Insert(sorted, i, entry)
 }
 
-func (r ranking) remove(sorted []*contest.Entry, entry *contest.Entry) []*contest.Entry {
-	i, _ := slices.BinarySearchFunc(sorted, entry, r.compare)
+func remove(sorted []*contest.Entry, entry *contest.Entry, by order) []*contest.Entry {
+	i, _ := slices.BinarySearchFunc(sorted, entry, by)
 	return slices.Delete(sorted, i, i+1)
 }
 
-// rowOf returns the entry that stands for this one: its ticket's best, or itself.
+// rowOf returns the entry that stands for this one: the holder of its ticket's row, or itself.
 func (r ranking) rowOf(entry *contest.Entry) *contest.Entry {
 	if own := r.byTicket[entry.Ticket]; len(own) > 0 {
 		return own[0]
@@ -137,7 +157,7 @@ func (r ranking) ahead(entry *contest.Entry) int {
 
 // tooClose reports whether only time parts two entries, and their measurements overlap.
 func (r ranking) tooClose(ahead, behind *contest.Entry) bool {
-	return tier(ahead) == tier(behind) && r.by.CompareScores(ahead.Standing, behind.Standing) == 0 &&
+	return r.by.Time && tier(ahead) == tier(behind) && r.by.CompareScores(ahead.Standing, behind.Standing) == 0 &&
 		max(ahead.Spread.Runs, behind.Spread.Runs) > 1 &&
 		ahead.Spread.Slowest >= behind.Spread.Fastest
 }

@@ -43,7 +43,7 @@ func (s *Scoreboard) lineup() (given []Participant, withheld []view.Row) {
 			withheld = append(withheld, row)
 		}
 	}
-	slices.SortFunc(withheld, func(x, y view.Row) int { return y.Rank - x.Rank })
+	slices.SortFunc(withheld, func(x, y view.Row) int { return y.Place - x.Place })
 	return given, withheld
 }
 
@@ -61,7 +61,7 @@ func (s *Scoreboard) stageReveal() {
 	s.public.revealing, s.public.rows = true, slices.Clone(s.staff.rows)
 	for _, row := range withheld {
 		participant := participantOf(row.Entry)
-		s.public.rows = slices.Delete(s.public.rows, row.Rank-1, row.Rank)
+		s.public.rows = slices.Delete(s.public.rows, row.Place-1, row.Place)
 		s.public.contenders = append(s.public.contenders,
 			contender{participant, view.Contender{Pseudonym: row.Pseudonym, Before: s.frozen.rowHeldBy(participant)}})
 	}
@@ -142,8 +142,12 @@ func (s *Scoreboard) withholding(next *Scoreboard) Decisions {
 	}
 	d := next.facts.Decisions
 	d.Finale = s.pinned().Finale
+	var best *contest.Entry
+	if shown := s.public.rows; len(shown) > 0 {
+		best = next.staff.entryOf(next.result(shown[0].ID))
+	}
 	for _, row := range next.staff.rows {
-		if shown := s.public.rows; len(shown) > 0 && next.staff.compare(row, shown[0]) >= 0 {
+		if best != nil && next.staff.compare(row, best) >= 0 {
 			break
 		}
 		participant := participantOf(row)

@@ -36,7 +36,7 @@ type Scoreboard struct {
 	// These count the students' results that nothing bars from the leaderboard.
 	unfinished, systemErrors, outdated int
 
-	baselines       []*contest.Entry
+	baselines       []*Result
 	pending         []pendingUpload // since the freeze, oldest first
 	pendingByTicket map[int64]int
 
@@ -63,16 +63,25 @@ const (
 // Build ranks a contest from scratch.
 func Build(facts Facts) *Scoreboard {
 	s := &Scoreboard{facts: facts, dates: datesInForce(facts.Contest, facts.Decisions.Overrides), pendingByTicket: map[int64]int{}}
-	s.final = s.sumUpFinal()
-	s.staff = Board{scoreboard: s, finalists: s.final.entries}
-	s.frozen = Board{scoreboard: s, frozen: true}
-	if facts.Decisions.Finale.Published {
-		s.frozen.finalists = s.final.entries
-	}
 	for _, result := range facts.Results {
 		s.count(result, 1)
 	}
-	s.rankBoards(func(b *Board) ranking { return newRanking(b.order(), b.entriesOf(facts.Results)) })
+	s.staff = Board{scoreboard: s, scale: facts.Contest.Kit.Scale()}
+	s.frozen = Board{scoreboard: s, scale: s.staff.scale, frozen: true}
+	s.staff.learn(facts.Results)
+	if len(s.pending) == 0 {
+		s.frozen.scale = s.staff.scale
+	} else {
+		s.frozen.learn(facts.Results)
+	}
+	s.final = s.sumUpFinal()
+	s.final.joinTo(&s.staff)
+	if facts.Decisions.Finale.Published {
+		s.final.joinTo(&s.frozen)
+	}
+	s.rankBoards(func(b *Board) ranking {
+		return newRanking(b.scale.Ordering(), b.scale.Ranking.Entry, b.entriesOf(facts.Results))
+	})
 	return s
 }
 
@@ -92,12 +101,10 @@ func (s *Scoreboard) count(r *Result, by int) {
 	if s.barred(r) != "" {
 		return
 	}
-	s.staff.countNegative(r, by)
-	s.frozen.countNegative(r, by)
 	if r.Role == contest.ByBaseline {
-		s.baselines = slices.DeleteFunc(s.baselines, func(e *contest.Entry) bool { return e.ID == r.ID })
-		if by > 0 && r.Outcome == Scored {
-			s.baselines = append(s.baselines, &r.Entry)
+		s.baselines = slices.DeleteFunc(s.baselines, func(other *Result) bool { return other.ID == r.ID })
+		if by > 0 {
+			s.baselines = append(s.baselines, r)
 		}
 		return
 	}
@@ -183,7 +190,8 @@ func (s *Scoreboard) WithResults(submissions []int64, found []*Result) *Scoreboa
 	for _, result := range found {
 		next.count(result, 1)
 	}
-	if next.staff.order() != s.staff.order() || next.frozen.order() != s.frozen.order() {
+	bore := func(r *Result) bool { return s.staff.scale.BearsOn(r.Instances) && s.staff.knows(r) }
+	if slices.ContainsFunc(gone, bore) || next.staff.learn(found) || next.frozen.learn(found) { // every standing may have moved
 		return Build(next.facts)
 	}
 	next.rankBoards(func(b *Board) ranking { return b.with(b.entriesOf(gone), b.entriesOf(found)) })
@@ -300,7 +308,7 @@ func (s *Scoreboard) Bar() *contest.Bar {
 			continue
 		}
 		if places--; places == 0 {
-			return &contest.Bar{Standing: row.Standing, Order: s.frozen.order()}
+			return &contest.Bar{Standing: row.Standing, Scale: s.frozen.scale}
 		}
 	}
 	return nil

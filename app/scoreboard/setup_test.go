@@ -13,13 +13,13 @@ import (
 // The contest of these tests opens at minute 0, freezes at 60 and closes at 100.
 func minute(n int) time.Time { return time.Date(2027, 1, 1, 0, n, 0, 0, time.UTC) }
 
-const runTime = time.Minute
+const runTime = 10 * time.Second
 
 func newFacts(order contest.Order, results ...*Result) Facts {
 	return Facts{Results: results, Contest: &contest.Contest{
 		ID: "sat", Zone: time.UTC, Tickets: contest.SelfServiceTickets, Timing: contest.Timing{Repeats: 1, Top: 3},
 		Schedule: contest.Schedule{Opens: minute(0), Freezes: minute(60), Closes: minute(100)},
-		Kit:      &contest.Kit{Order: order, Revision: "now", FinalRevision: "final now", FinalInstances: make([]contest.Instance, 1)},
+		Kit:      &contest.Kit{Order: order, Limits: contest.Limits{RunTime: runTime}, Revision: "now", FinalRevision: "final now", FinalInstances: make([]contest.Instance, 1)},
 	}}
 }
 
@@ -80,14 +80,27 @@ func newDice(seed uint64) dice {
 	return dice{rand.New(rand.NewPCG(seed, 0)), []int{0, -4, -9}[seed%3]}
 }
 
-func (d dice) order() contest.Order {
-	return []contest.Order{contest.Highest, contest.Lowest}[d.IntN(2)]
+func oneOf[T comparable](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
+
+// contest has the usual rule, or else any other.
+func (d dice) contest() Facts {
+	return ruled(oneOf(d, contest.Highest, contest.Lowest), oneOf(d, contest.Ranking{}, d.rule(), d.rule()))
+}
+
+func (d dice) rule() contest.Ranking {
+	return contest.Ranking{
+		By: oneOf(d, contest.ByScore, contest.ByTime), Relative: oneOf(d, false, true), Penalty: oneOf(d, 1.0, 2),
+		Combine: oneOf(d, contest.Sum, contest.Mean, contest.Geomean),
+		Require: oneOf(d, contest.AnyAccepted, contest.AnyAccepted, contest.AllAccepted, contest.NoneRejected),
+		Ties:    oneOf(d, contest.TiesByTime, contest.TiesByUpload, contest.TiesShared),
+		Entry:   oneOf(d, contest.BestEntry, contest.LastEntry, contest.ChosenEntry),
+	}
 }
 
 func (d dice) instances() (instances []contest.InstanceResult) {
 	for range 3 {
 		if d.IntN(4) == 0 {
-			instances = append(instances, crashed)
+			instances = append(instances, contest.InstanceResult{Counts: true, Verdict: oneOf(d, contest.RunFailed, contest.Rejected)})
 		} else {
 			instances = append(instances, accepted(float64(d.lowestScore+d.IntN(8)), 1+d.IntN(3)))
 		}
@@ -98,6 +111,7 @@ func (d dice) instances() (instances []contest.InstanceResult) {
 // result has any outcome and any flag. Its id decides its ticket.
 func (d dice) result(id int64) *Result {
 	r := judged(id, max(id%11-4, 0), d.instances()...)
+	r.Chosen = oneOf(d, 0, 0, 1+id*37%110)
 	switch d.IntN(20) {
 	case 0:
 		r.Hidden = "a copy"
@@ -119,7 +133,7 @@ func (d dice) result(id int64) *Result {
 
 // facts have uploads before the freeze, during it and after the close.
 func (d dice) facts() Facts {
-	facts := newFacts(d.order())
+	facts := d.contest()
 	for id := int64(1); id < 110; id += 1 + d.Int64N(8) {
 		facts.Results = append(facts.Results, d.result(id))
 	}
@@ -152,6 +166,12 @@ func everything(s *Scoreboard, audience Audience) string {
 	fmt.Fprintln(&text, projection.Reveal, projection.Before, len(projection.Lanes), s.Bar(), s.Dates())
 	for _, r := range s.facts.Results {
 		placing := board.Placing(r.ID)
+		if board.hides(r) { // a placing is for its owner, who knows the result
+			placing.Unranked, placing.Choice = "", view.NoChoice
+		} else {
+			entry(board.Figures(r.ID))
+			placing.Choice = view.NoChoice
+		}
 		entry(placing.Final)
 		placing.Final = nil
 		fmt.Fprintln(&text, r.ID, placing)

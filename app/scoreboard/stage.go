@@ -1,6 +1,7 @@
 package scoreboard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -50,6 +51,7 @@ const (
 	UploadAsStaff
 	TakeTicket
 	Withdraw
+	Choose   // the result that holds a ticket's row
 	Moderate // hide, restore or delete a submission
 	Retry
 	QueueRejudge // or discard one
@@ -59,7 +61,8 @@ const (
 	SetDates     // by hand, the freeze included
 	CloseNow     // ahead of the deadline
 	MoveDeadline // by hand or by a reload, so that other uploads count
-	ChangeRules  // by a reload
+	ChangeRules  // scripts, instances or limits, by a reload
+	ChangeRanking
 	StartFinal
 	RetryFinal
 	DiscardFinal
@@ -78,6 +81,7 @@ var rules = [actions][stages]rule{
 	UploadAsStaff:   {unlessPurged, unlessPurged, unlessPurged, unlessPurged, unlessPurged, unlessPurged},
 	TakeTicket:      {selfService, selfService, noTickets, noTickets, noTickets, noTickets},
 	Withdraw:        {ok, ok, ok, tooLateToWithdraw, tooLateToWithdraw, tooLateToWithdraw},
+	Choose:          {choosable, choosable, tooLateToChoose, tooLateToChoose, tooLateToChoose, tooLateToChoose},
 	Moderate:        {ok, ok, ok, ok, ok, ok},
 	Retry:           {ok, ok, ok, finalistsChosen, revealing, finalistsChosen},
 	QueueRejudge:    {ok, ok, ok, ok, ok, ok},
@@ -88,6 +92,7 @@ var rules = [actions][stages]rule{
 	CloseNow:        {wouldShowTask, ok, ok, ok, revealing, ok},
 	MoveDeadline:    {ok, ok, ok, deadlineStands, revealing, deadlineStands},
 	ChangeRules:     {ok, ok, ok, ok, revealing, ok},
+	ChangeRanking:   {ok, ok, ok, finalistsChosen, revealing, finalistsChosen},
 	StartFinal:      {withFinal(notClosed), withFinal(notClosed), withFinal(readyForFinal), finalExists, withFinal(revealing), finalExists},
 	RetryFinal:      {noRetry, noRetry, noRetry, finalistsUnsettled, revealing, noRetry},
 	DiscardFinal:    {ok, ok, ok, ok, revealing, ok},
@@ -146,6 +151,17 @@ func selfService(s *Scoreboard, now time.Time) error {
 		return noTickets(s, now)
 	}
 	return nil
+}
+
+func choosable(s *Scoreboard, _ time.Time) error {
+	if s.facts.Contest.Kit.Ranking.Entry != contest.ChosenEntry {
+		return contest.Conflict.Refuse("no_choice", "In this contest the rules say which result holds your row, so there is nothing to choose.")
+	}
+	return nil
+}
+
+func tooLateToChoose(s *Scoreboard, now time.Time) error {
+	return cmp.Or[error](choosable(s, now), contest.Forbidden.Refuse("contest_closed", "This contest has closed, so your choice stands as it was."))
 }
 
 func tooLateToWithdraw(*Scoreboard, time.Time) error {

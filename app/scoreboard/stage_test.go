@@ -42,6 +42,7 @@ func TestWhatEachStageAllows(t *testing.T) {
 		UploadAsStaff:   "ok ok ok ok ok ok",
 		TakeTicket:      "ok ok no_self_service no_self_service no_self_service no_self_service",
 		Withdraw:        "ok ok ok results_final results_final results_final",
+		Choose:          "no_choice no_choice no_choice no_choice no_choice no_choice",
 		Moderate:        "ok ok ok ok ok ok",
 		Retry:           "ok ok ok final_exists revealing final_exists",
 		QueueRejudge:    "ok ok ok ok ok ok",
@@ -52,6 +53,7 @@ func TestWhatEachStageAllows(t *testing.T) {
 		CloseNow:        "not_open ok ok ok revealing ok",
 		MoveDeadline:    "ok ok ok final_exists revealing final_exists",
 		ChangeRules:     "ok ok ok ok revealing ok",
+		ChangeRanking:   "ok ok ok final_exists revealing final_exists",
 		StartFinal:      "not_closed not_closed ok final_exists revealing final_exists",
 		RetryFinal:      "nothing_to_retry nothing_to_retry nothing_to_retry nothing_to_retry revealing nothing_to_retry",
 		DiscardFinal:    "ok ok ok ok revealing ok",
@@ -77,6 +79,7 @@ func TestWhatEachStageAllows(t *testing.T) {
 func TestWhatHoldsAnActionUpWithinItsStage(t *testing.T) {
 	first := func(change func(*Result)) func(*Facts) { return func(f *Facts) { change(f.Results[0]) } }
 	run := func(change func(*Run)) func(*Facts) { return func(f *Facts) { change(&f.Batches.Final[0]) } }
+	choice := func(f *Facts) { f.Contest.Kit.Ranking.Entry = contest.ChosenEntry }
 	rejudge := func(r Rejudge) func(*Facts) { return func(f *Facts) { f.Batches.Rejudge = r } }
 	for _, test := range []struct {
 		stage  Stage
@@ -96,6 +99,9 @@ func TestWhatHoldsAnActionUpWithinItsStage(t *testing.T) {
 		{Closed, StartFinal, func(f *Facts) { f.Contest.Kit.FinalInstances = nil }, "no_final_instances"},
 		{Closed, StartReveal, func(f *Facts) { f.Decisions.Overrides.Freezes = off }, "nothing_to_reveal"},
 		{Closed, UploadAsStaff, func(f *Facts) { f.Contest.Purges = minute(110) }, "contest_closed"},
+		{Open, Choose, choice, "ok"},
+		{Closed, Choose, choice, "contest_closed"},
+		{Final, Choose, choice, "contest_closed"},
 		{Open, TakeTicket, func(f *Facts) { f.Contest.Tickets = contest.IssuedTickets }, "no_self_service"},
 		{Open, ApplyRejudge, rejudge(Rejudge{Exists: true, Running: true}), "rejudge_running"},
 		{Open, ApplyRejudge, rejudge(Rejudge{Exists: true, Revisions: []string{"now", "earlier"}}), "rejudge_outdated"},

@@ -80,6 +80,11 @@ func (s *Store) Withdraw(submissions []int64) error {
 	return s.exec("UPDATE submissions SET withdrawn = 1 WHERE id IN "+Listed, List(submissions))
 }
 
+// Choose makes a submission the latest choice of its ticket.
+func (s *Store) Choose(submission int64) error {
+	return s.exec(`UPDATE submissions SET chosen = 1 + (SELECT max(o.chosen) FROM submissions o WHERE o.ticket_id = submissions.ticket_id) WHERE id = ?`, submission)
+}
+
 // Unhide undoes Hide and Withdraw, together with the decisions that this leads to.
 func (s *Store) Unhide(contestID string, submission int64, d scoreboard.Decisions) error {
 	return s.Write(func(tx *gorm.DB) error {

@@ -34,11 +34,11 @@ func List[ID int64 | string](ids []ID) string {
 	return string(list)
 }
 
-// The few values that a result's role, outcome and flags can take are read as one number, since each column costs time.
+// The few values that a result's role, outcome, flags and choice can take are read as one number, since each column costs time.
 var (
 	roles        = []contest.Role{contest.ByStudent, contest.ByStaff, contest.ByBaseline}
 	resultStatus = fmt.Sprintf(`s.withdrawn + 2 * s.archived + 4 * CASE s.role WHEN 'student' THEN 0 WHEN 'staff' THEN 1 ELSE 2 END
-		+ 16 * CASE j.verdict WHEN 'scored' THEN %d WHEN 'system-error' THEN %d WHEN '' THEN iif(j.state = 'cancelled', %d, %d) ELSE %d END`,
+		+ 16 * CASE j.verdict WHEN 'scored' THEN %d WHEN 'system-error' THEN %d WHEN '' THEN iif(j.state = 'cancelled', %d, %d) ELSE %d END + 128 * s.chosen`,
 		scoreboard.Scored, scoreboard.SystemError, scoreboard.Cancelled, scoreboard.Unfinished, scoreboard.Failed)
 )
 
@@ -65,7 +65,8 @@ func (s *Store) scanResults(where, argument string) (results []*scoreboard.Resul
 			return nil, err
 		}
 		r.ID, r.Ticket, r.Uploaded = int64(id), int64(ticket), Instant(uploaded).Time()
-		r.Withdrawn, r.Archived, r.Role, r.Outcome = status&1 != 0, status&2 != 0, roles[status/4%4], scoreboard.Outcome(status/16)
+		r.Withdrawn, r.Archived, r.Role, r.Outcome = status&1 != 0, status&2 != 0, roles[status/4%4], scoreboard.Outcome(status/16%8)
+		r.Chosen = int64(status / 128)
 		r.Accepted, r.Time, r.CPU, r.Memory = int(accepted), time.Duration(wall), time.Duration(cpu), contest.Bytes(memory)
 		r.Spread = contest.Spread{Runs: int(runs), Fastest: time.Duration(fastest), Slowest: time.Duration(slowest)}
 		r.Language = unique.Make(r.Language).Value()

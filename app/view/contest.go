@@ -40,7 +40,7 @@ type Leaderboard struct {
 	Offset int
 	// Language, if set, is that of all the rows. They keep their ranks among all languages.
 	Language string
-	Order    contest.Order
+	Order    contest.Ordering
 	// Rows holds the page's rows, and the baselines that stand among or below them.
 	Rows []Row
 	// Pending names the latest uploads since the freeze, whatever became of them.
@@ -61,10 +61,11 @@ type Contender struct {
 // Row is one line of a leaderboard.
 type Row struct {
 	*contest.Entry
-	Rank     int  // 0 for a baseline
+	Place    int  // its position among the rows; 0 for a baseline
+	Rank     int  // its place, unless it shares the rank of the row above
 	TooClose bool // its measurements overlap with those of the row above
 	Outdated bool // judged under an earlier revision of the contest
-	// Counted is how many instances count. It is set only if the row ranks by how many of them it has solved, and that is not all.
+	// Counted is how many instances count. It is set only if the row has not solved them all, and its score does not show that.
 	Counted int
 	Pending int // its ticket's uploads since the freeze
 }

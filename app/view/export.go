@@ -14,6 +14,8 @@ type Results struct {
 	HasFinal  bool
 	// Each reads them a few at a time, and leaves out what has been deleted meanwhile.
 	Each iter.Seq2[Record, error]
+	// Instances reads those of one record.
+	Instances func(Record) ([]contest.InstanceResult, error)
 }
 
 // Archive is the whole public leaderboard.

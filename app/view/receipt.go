@@ -57,7 +57,7 @@ const (
 )
 
 // Counts reports whether nothing bars a submission from the leaderboard, though
-// its rank may be withheld for now, or go to its ticket's better result.
+// its rank may be withheld for now, or go to another result of its ticket.
 func (p Placing) Counts() bool {
-	return !slices.Contains([]Unranked{Hidden, Withdrawn, Archived, Late, ByStaff}, p.Unranked)
+	return !slices.Contains([]Unranked{Hidden, Withdrawn, Archived, Late, ByStaff, NotAllAccepted, WrongAnswer}, p.Unranked)
 }

@@ -89,6 +89,7 @@ type WaitingJob struct {
 // Record is a submission as staff see it: all of it but its secret.
 type Record struct {
 	ID        int64
+	Job       int64 // the one whose result this is
 	Contest   string
 	Pseudonym string
 	Language  string

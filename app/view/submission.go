@@ -37,16 +37,28 @@ func (s Submission) Scored() bool { return s.Result.Verdict == contest.Scored }
 // Placing is where a submission stands on the public leaderboard, or why it does not.
 type Placing struct {
 	Rank       int // 0 if it has none
+	Place      int // that of its row or its ticket's, which says on which page that is
 	Of         int
 	Percentile int
 	Unranked   Unranked
 	Reason     string // given by staff, if hidden
-	TicketRank int    // that of the better result, if it is superseded
+	TicketRank int    // that of its ticket's row, if it is superseded
 	Unrevealed bool   // no reveal has begun, so during a freeze the rank is the one at its start
 	Contenders int    // how many contend, itself included
+	Choice     Choice
 	// Final is its entry with the results of the final, if that is what it ranks by.
 	Final *contest.Entry
 }
+
+// Choice says how a submission stands to its ticket's choice of a result.
+type Choice int
+
+// The choices.
+const (
+	NoChoice Choice = iota // the contest offers none, or the submission cannot be ranked
+	Choosable
+	Chosen
+)
 
 // Unranked says why a submission has no rank even if it scored.
 type Unranked string
@@ -55,12 +67,16 @@ type Unranked string
 const (
 	Pending    Unranked = "pending"    // uploaded during the freeze
 	Contending Unranked = "contending" // in the top, and the reveal has not come to it yet
-	Superseded Unranked = "superseded" // its ticket has a better one
+	Superseded Unranked = "superseded" // another holds its ticket's row
 	Hidden     Unranked = "hidden"
 	Withdrawn  Unranked = "withdrawn"
 	Archived   Unranked = "archived"
 	Late       Unranked = "late"  // the contest now closes before its upload
 	ByStaff    Unranked = "trial" // uploaded by staff, outside the contest's time
+
+	// These miss what the contest requires.
+	NotAllAccepted Unranked = "not-all-accepted"
+	WrongAnswer    Unranked = "wrong-answer"
 )
 
 // Comparison sets a scored submission beside the baselines and the leader.

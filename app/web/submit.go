@@ -77,3 +77,11 @@ func (s *server) withdraw(c *fiber.Ctx) error {
 	s.sayDone(c, components.Withdrawn(s.viewer(c).Context(), withdrawn))
 	return s.redirect(c, components.ContestPath(id, ""))
 }
+
+func (s *server) choose(c *fiber.Ctx) error {
+	id, err := s.arena.Choose(c.Query("id"))
+	if err != nil {
+		return err
+	}
+	return s.redirect(c, components.ContestPath(id, "results"), "id", c.Query("id"))
+}

@@ -90,6 +90,7 @@ func New(a *arena.Arena, hub *live.Hub, site api.Site, disk Disk) *fiber.App {
 	app.Get("/:contest/results/title", s.resultTitle)
 	app.Get("/:contest/results/log", s.resultLog)
 	app.Get("/:contest/results/receipt", s.receipt)
+	app.Post("/:contest/results/choose", s.once(s.choose))
 	app.Post("/:contest/results/delete", s.deleteSubmission)
 	return app
 }

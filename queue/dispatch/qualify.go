@@ -85,7 +85,8 @@ func (d *Dispatcher) runBaselines(ctx context.Context, m *member, c *contest.Con
 			return q, nil
 		}
 		if i == 0 {
-			q.time = result.Time
+			scale := c.Kit.Scale() // as the leaderboard has it, which it is shown beside
+			q.time = scale.Standing(result.Standing, contest.NewBreakdown(result.Instances)).Time
 		}
 	}
 	return q, nil
@@ -104,9 +105,9 @@ func baselineFault(baseline contest.Baseline, result contest.Result, progress *c
 			}
 		}
 		return fault
-	case baseline.Score != nil && contest.RoundScore(*baseline.Score) != result.Score:
+	case baseline.Score != nil && !baseline.Score.Has(result.Score):
 		return fmt.Sprintf("The baseline %s scores %s, and the configuration expects %s.",
-			baseline.Name, contest.FormatScore(result.Score), contest.FormatScore(*baseline.Score))
+			baseline.Name, contest.FormatScore(result.Score), baseline.Score)
 	default:
 		return ""
 	}

@@ -5,6 +5,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -19,9 +20,23 @@ func (c *contestCheck) baseline(ctx context.Context, baseline contest.Baseline) 
 		return err
 	}
 	name := fmt.Sprintf("Baseline %q", baseline.Name)
-	c.report(c.judgeBaseline(name, baseline.Score, a))
 	if a.Verdict != contest.Scored {
+		c.report(c.unscored(name, a))
 		return nil
+	}
+	advised := contest.Range{Min: a.Score, Max: a.Score}
+	if baseline.Score == nil || !baseline.Score.Has(a.Score) {
+		again, err := c.evaluate(ctx, contest.Job{Kit: c.Kit, Language: baseline.Language, Upload: baseline.Upload})
+		if err != nil {
+			return err
+		}
+		if again.Verdict == contest.Scored {
+			advised = around(a.Score, again.Score)
+		}
+	}
+	c.report(c.judgeBaseline(name, baseline.Score, advised, a))
+	if !c.Kit.Ranking.Require.MetBy(contest.NewBreakdown(a.Instances)) {
+		c.report(warning("%s misses ranking.require, so it will not stand on the leaderboard.", name).showing(firstFailure(a)).fix("Mend it, or use another baseline."))
 	}
 	c.scored = append(c.scored, a)
 	if slowest := slowestAccepted(a.Result); slowest > c.Kit.Limits.RunTime/2 {
@@ -44,26 +59,32 @@ func (c *contestCheck) baseline(ctx context.Context, baseline contest.Baseline) 
 	return nil
 }
 
-func (c *contestCheck) judgeBaseline(name string, expected *float64, a attempt) Finding {
-	if a.Verdict != contest.Scored {
-		return c.unscored(name, a)
+// around returns what to expect of a program that has scored a and b. Two runs say little of how far it varies, so there is room to spare.
+func around(a, b float64) contest.Range {
+	if a == b {
+		return contest.Range{Min: a, Max: a}
 	}
+	room := max(2*math.Abs(a-b), math.Abs(a)/100)
+	step := math.Pow(10, math.Floor(math.Log10(room)))
+	return contest.Range{Min: contest.RoundScore(math.Floor((min(a, b)-room)/step) * step), Max: contest.RoundScore(math.Ceil((max(a, b)+room)/step) * step)}
+}
+
+func (c *contestCheck) judgeBaseline(name string, expected *contest.Range, advised contest.Range, a attempt) Finding {
 	late := withVerdict(a.Result, contest.TimeLimit)
 	switch {
 	// A weak baseline may be meant to fail some instances. Its score then says so.
-	case expected != nil && contest.RoundScore(*expected) == a.Score:
+	case expected != nil && expected.Has(a.Score):
 		return fine("%s scores %s, as expected.", name, summary(a))
 	case len(late) > 0:
-		return c.overTime(name, late).fix("Raise the limit or use a faster baseline. If it is meant to be that slow, give it score: %s.",
-			contest.FormatScore(a.Score))
+		return c.overTime(name, late).fix("Raise the limit or use a faster baseline. If it is meant to be that slow, give it score: %s.", advised)
 	case expected != nil:
-		return fault("%s scores %s, but the configuration expects %s.", name, summary(a), contest.FormatScore(*expected)).
+		return fault("%s scores %s, but the configuration expects %s.", name, summary(a), expected).
 			showing(firstFailure(a)).
-			fix("Mend the baseline, the answers or the scoring. If the score is right, write score: %s.", contest.FormatScore(a.Score))
+			fix("Mend the baseline, the answers or the scoring. If the score is right, write score: %s.", advised)
 	default:
 		return warning("%s scores %s, and the configuration does not say what it should score.", name, summary(a)).
 			showing(firstFailure(a)).
-			fix("If that is right, give the baseline score: %s, so that a change is noticed. If not, mend the baseline or the answers.", contest.FormatScore(a.Score))
+			fix("If that is right, give the baseline score: %s, so that a change is noticed. If not, mend the baseline or the answers.", advised)
 	}
 }
 

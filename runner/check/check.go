@@ -152,7 +152,7 @@ func (c *contestCheck) plan() []probe {
 	add(c.isClassic(), "a printed score line", c.forgery)
 	add(true, "what each step sees", c.visibility)
 	add(len(c.Kit.Instances) > 0, "samples", c.samples)
-	add(len(c.source.GroupScoring) > 0, "test groups", c.groups)
+	add(len(c.source.GroupScoring) > 0 && len(c.Kit.Groups) == 0, "test groups", c.groups)
 	add(true, "capacity", c.capacity)
 	return probes
 }

@@ -65,6 +65,9 @@ func TestWarnings(t *testing.T) {
 		{"only samples", doubling().without("data/secret").replacing("score: 2", "score: 1"), "All instances are samples"},
 		{"no baseline", guessing().replacing("baselines:", "#"), "no baseline"},
 		{"no expected score", doubling().replacing(", score: 2", ""), "score: 2"},
+		{"a score that varies", doubling().replacing(", score: 2", "").with("checker/check.sh",
+			"#!/bin/sh\nread x; [ \"$x\" = $(cat \"$2\") ] || exit 43\necho 1.$((100000 + $(od -An -N2 -tu2 /dev/urandom))) >\"$3/score.txt\"; exit 42\n"), "score: {min: "},
+		{"a baseline that misses the requirement", doubling().with("data/sample/1.ans", "0\n").setting("ranking: {require: no-rejected}"), "misses ranking.require"},
 		{"a column that nothing fills", doubling().setting("columns: [{key: steps}]"), `"steps" stays empty`},
 		{"an upload that shares the harness's stdout",
 			guessing().with("scripts/run.sh", "#!/bin/sh\n. ./guess.sh\necho success ${x:-0} %\n", "solutions/right.sh", "x=100\n"),
@@ -159,7 +162,7 @@ func TestKattisPackageWorksAndItsGroupScoringIsReported(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "data/secret/large/testdata.yaml"), []byte("accept_score: 70\ngrader_flags: min\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	checkContests(t, file).has(t, Warning, "Group scoring is not supported", "data/secret/large/testdata.yaml")
+	checkContests(t, file).has(t, Warning, "is not read from there", "data/secret/large/testdata.yaml")
 }
 
 func TestNoiseAboveTenPercentIsAWarning(t *testing.T) {

@@ -32,7 +32,7 @@ func (c *contestCheck) idle(ctx context.Context, name string, job contest.Job) e
 	}
 	const remedy = "Make the run script fail, or the checker reject, when the upload does no work."
 	beatsAll := len(c.scored) > 0 && !slices.ContainsFunc(c.scored, func(baseline attempt) bool {
-		return c.Kit.Order.CompareScores(baseline.Standing, a.Standing) < 0
+		return c.Kit.Order.Totals().Compare(baseline.Standing, a.Standing) < 0
 	})
 	worthless := c.Kit.Order == contest.Highest && a.Score <= 0
 	switch {

@@ -49,8 +49,8 @@ func (c *contestCheck) samples(context.Context) error {
 
 // groups says that a Kattis package's scoring rules are not applied.
 func (c *contestCheck) groups(context.Context) error {
-	c.report(warning("Group scoring is not supported, and is asked for in %s. The instances of all groups simply add up.",
+	c.report(warning("Group scoring is asked for in %s, and is not read from there. The instances of all groups simply add up.",
 		list(c.relative(c.source.GroupScoring...), 3)).
-		fix("Have the checker write each instance's worth to score.txt, and remove the scoring keys from those files."))
+		fix("List the folders with their points under groups, or have the checker write each instance's worth to score.txt."))
 	return nil
 }

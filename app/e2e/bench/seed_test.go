@@ -21,6 +21,8 @@ import (
 type course struct {
 	submissions int
 	students    int // with tickets, kept uploads, logs and instances; 0 is bare results
+	// scoredInstances gives each bare result so many instances, with scores below a million.
+	scoredInstances int
 }
 
 // seed stores three weeks of made-up results for the folder's first contest, which running them would take hours to do.
@@ -53,6 +55,11 @@ func seed(b *testing.B, folder *rig.Folder, size course) {
 				Revision: c.Kit.Revision, Verdict: contest.Scored, CPU: took, Memory: 40 * contest.MiB,
 				Standing: contest.Standing{Score: float64(random.IntN(100)), Time: took}, Spread: contest.Spread{Runs: 1, Fastest: took, Slowest: took},
 			}}
+		var instances []contest.InstanceResult
+		for range size.scoredInstances {
+			instances = append(instances, contest.InstanceResult{Counts: true, Verdict: contest.Accepted, Score: contest.RoundScore(1e6 * random.Float64()), Time: took / 100})
+		}
+		job.Breakdown, job.Accepted = []byte(contest.NewBreakdown(instances)), len(instances)
 		if size.students > 0 {
 			ticket := &tickets[random.IntN(len(tickets))]
 			submission.TicketID, submission.Pseudonym = &ticket.ID, ticket.Pseudonym
