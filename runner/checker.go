@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 
 	"flavium/app/contest"
@@ -23,6 +25,8 @@ const (
 	teamMessageFile  = "teammessage.txt"
 	judgeMessageFile = "judgemessage.txt"
 	metricsFile      = "metrics.json"
+	multiplierFile   = "score_multiplier.txt"
+	nextPassFile     = "nextpass.in"
 )
 
 // Bounds on what is kept of a checker's feedback.
@@ -41,7 +45,8 @@ func (e *evaluation) check(ctx context.Context, c testCase, stdout *os.File) (ju
 	for _, arg := range e.kit.CheckArgs {
 		step.Args = append(step.Args, sandbox.Literal(arg))
 	}
-	step.Collect = []string{scoreFile, teamMessageFile, judgeMessageFile, metricsFile}
+	step.Collect = []string{scoreFile, teamMessageFile, judgeMessageFile, metricsFile, multiplierFile, nextPassFile}
+	step.Env = append(slices.Clip(step.Env), "FLAVIUM_INSTANCE="+c.Name, "FLAVIUM_TIME_MS="+strconv.FormatInt(c.ran.Milliseconds(), 10))
 	step.Stdin = stdout
 	checkerOut, checkerErr := newExcerpt(longestMessage), newExcerpt(longestMessage)
 	step.Stdout, step.Stderr = checkerOut, checkerErr
@@ -57,6 +62,9 @@ func (e *evaluation) check(ctx context.Context, c testCase, stdout *os.File) (ju
 		messageSize = e.excerptSize()
 	}
 	j, err := readFeedback(exit, messageSize)
+	if _, partial := exit.Files[multiplierFile]; err == nil && j.accepted && partial && len(e.kit.Groups) > 0 {
+		err = fmt.Errorf("the checker wrote %s, and a group earns all its points or none", multiplierFile)
+	}
 	j.notes = joinLines(shorten(exit.Files[judgeMessageFile], longestMessage), checkerOut.String(), checkerErr.String())
 	if err != nil && j.notes != "" {
 		err = fmt.Errorf("%w. It wrote:\n%s", err, j.notes)
@@ -96,6 +104,16 @@ func readFeedback(exit sandbox.Exit, messageSize int) (judgement, error) {
 		if j.score, err = parseScore(text); err != nil {
 			return judgement{}, fmt.Errorf("the checker's %s holds %s: %w", scoreFile, quote(text), err)
 		}
+	}
+	if text, exists := file(multiplierFile); exists {
+		share, err := parseScore(text)
+		if err != nil || share < 0 || share > 1 {
+			return judgement{}, fmt.Errorf("the checker's %s holds %s, and must hold a number from 0 to 1", multiplierFile, quote(text))
+		}
+		j.score *= share
+	}
+	if _, exists := file(nextPassFile); exists {
+		return judgement{}, fmt.Errorf("the checker wrote %s, and tasks with several passes are not supported", nextPassFile)
 	}
 	if text, exists := file(metricsFile); exists {
 		if j.metrics, err = parseMetrics(text); err != nil {

@@ -53,6 +53,8 @@ func TestCheckersFaultIsASystemErrorOfThatSubmission(t *testing.T) {
 		{"a score that is NaN", `echo NaN > "$3score.txt"; exit 42`, "NaN"},
 		{"an empty score", `: > "$3score.txt"; exit 42`, "score.txt"},
 		{"nested metrics", `echo '{"a": {}}' > "$3metrics.json"; exit 42`, "metrics.json"},
+		{"a multiplier above 1", `echo 2 > "$3score_multiplier.txt"; exit 42`, "from 0 to 1"},
+		{"a further pass", `echo 2 > "$3nextpass.in"; exit 42`, "nextpass.in"},
 		{"no end", "sleep 600", "time limit"},
 	}
 	for _, test := range tests {
@@ -74,4 +76,10 @@ func TestFeedbackIsNeverReadThroughALink(t *testing.T) {
 	s.checker(`ln -s "` + s.kit.Dir + "/" + s.file("canary", "canary") + `" "$3teammessage.txt"; mkfifo "$3score.txt"; exit 42`)
 	e := s.upload(`ln -s /etc/passwd teammessage.txt; echo 99 > score.txt`).scores(1)
 	equal(t, "message", e.Instances[0].Message.String(), "")
+}
+
+func TestCheckerKnowsTheInstanceAndItsTimeAndMayGiveAShare(t *testing.T) {
+	s := echo(t, "secretA").checker(`[ "$FLAVIUM_INSTANCE" = secretA ] && [ "$FLAVIUM_TIME_MS" -ge 30 ] || exit 43
+		echo 8 > "$3score.txt"; echo 0.25 > "$3score_multiplier.txt"; exit 42`)
+	s.upload(`sleep 0.03; [ -z "$FLAVIUM_INSTANCE" ]`).scores(2)
 }

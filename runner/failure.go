@@ -4,6 +4,7 @@ package runner
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,6 +15,17 @@ import (
 )
 
 func failed(exit sandbox.Exit) bool { return exit.Code != 0 || exit.Exceeded != sandbox.NoLimit }
+
+// endedWell reports whether a run's output is to be judged.
+func endedWell(exit sandbox.Exit, normalCodes []int) bool {
+	normal := slices.Contains(normalCodes, exit.Code) || len(normalCodes) == 0 && exit.Code == 0
+	return exit.Exceeded == sandbox.NoLimit && (normal || endedBySIGTERM(exit))
+}
+
+// endedBySIGTERM reports whether the signal that begins a run's grace has ended it. Shells and Java say so in their exit code.
+func endedBySIGTERM(exit sandbox.Exit) bool {
+	return exit.Terminated && (exit.Signal == unix.SIGTERM || exit.Code == 128+int(unix.SIGTERM))
+}
 
 // resetFailure words a reset step that failed.
 func resetFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, contest.Text) {
@@ -57,6 +69,9 @@ func runFailure(exit sandbox.Exit, limits contest.Limits) (contest.Verdict, cont
 	case sandbox.DiskLimit:
 		return contest.RunFailed, contest.OverLimit, contest.Say(
 			"The run needed more disk space than the limit of %s. Write fewer or smaller files.", limits.Disk.String())
+	}
+	if exit.Code == 0 {
+		return contest.RunFailed, contest.OverLimit, contest.Say("The run ended with exit status 0, and this contest asks for another. The task says which.")
 	}
 	if crash, known := crashes[fatalSignal(exit)]; known {
 		return contest.RunFailed, crash, crash.Advice()

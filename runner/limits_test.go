@@ -211,3 +211,27 @@ func children() map[int]bool {
 	}
 	return pids
 }
+
+func TestGraceLetsARunPrintWhatItHas(t *testing.T) {
+	for upload, want := range map[string]contest.Verdict{
+		`trap 'cat; exit 0' TERM; sleep 600 & wait`:   contest.Accepted,
+		`trap 'cat; exit 143' TERM; sleep 600 & wait`: contest.Accepted,
+		`cat; sleep 600`: contest.Accepted,
+		`trap 'echo wrong; exit 0' TERM; sleep 600 & wait`: contest.Rejected,
+		`sleep 600`: contest.TimeLimit,
+	} {
+		s := echo(t, "a")
+		s.kit.Limits.RunTime, s.kit.Limits.Grace = 700*time.Millisecond, time.Minute
+		got := s.upload(upload).Instances[0]
+		equal(t, upload, got.Verdict, want)
+		equal(t, "time", got.Time, s.kit.Limits.RunTime)
+	}
+}
+
+func TestOnlyTheContestsExitCodesAreANormalEnd(t *testing.T) {
+	s := echo(t, "a")
+	s.kit.ExitCodes = []int{10, 20}
+	for code, want := range map[string]contest.Verdict{"10": contest.Accepted, "20": contest.Accepted, "0": contest.RunFailed, "143": contest.RunFailed} {
+		equal(t, code, s.upload("cat; exit " + code).Instances[0].Verdict, want)
+	}
+}

@@ -18,7 +18,8 @@ type testCase struct {
 	contest.Instance
 	step   contest.Step
 	counts bool
-	public bool // the student may see its output and message
+	public bool          // the student may see its output and message
+	ran    time.Duration // how long the run took whose output is being judged
 }
 
 // An outcome is what one run of a test case found, with its check.
@@ -120,6 +121,7 @@ func (e *evaluation) runOnce(ctx context.Context, c testCase, stdout, stderr io.
 	}
 	defer output.Close()
 	step := e.step(e.languageScripts, e.language.RunScript, limit, e.kit.Limits)
+	step.Limits.Grace = e.kit.Limits.Grace
 	step.StdoutSpool, step.Stdout, step.Stderr = output, stdout, stderr
 	e.progress.Begin(c.step)
 	exit, err := e.run(ctx, step, c.Instance)
@@ -128,17 +130,23 @@ func (e *evaluation) runOnce(ctx context.Context, c testCase, stdout, stderr io.
 		return o, err
 	}
 	o.Time, o.cpu, o.memory = exit.Wall, exit.CPU, contest.Bytes(exit.Memory)
-	o.lost, o.slowdown, o.starved, o.pastLimit = exit.Lost, exit.Slowdown, exit.Starved, exit.Wall >= limit
+	o.lost, o.slowdown, o.starved, o.pastLimit = exit.Lost, exit.Slowdown, exit.Starved, exit.Wall >= limit+step.Limits.Grace
 	if e.disturbance.TimedRuns++; exit.Lost > 0 {
 		e.disturbance.DisturbedRuns++
 	}
-	if failed(exit) {
+	if !endedWell(exit, e.kit.ExitCodes) {
 		o.Verdict, o.Failure, o.Message = runFailure(exit, e.kit.Limits)
 		return o, nil
 	}
+	if step.Limits.Grace > 0 {
+		o.Time = min(o.Time, limit) // so that a solved instance never costs more than a failed one
+	}
+	c.ran = o.Time
 	j, err := e.judge(ctx, c, output)
 	if o.Message, o.notes = j.message, j.notes; j.accepted {
 		o.Verdict, o.Score, o.metrics = contest.Accepted, j.score, j.metrics
+	} else if endedBySIGTERM(exit) { // it was cut off, and has claimed nothing
+		o.Verdict, o.Failure, o.Message = runFailure(sandbox.Exit{Exceeded: sandbox.TimeLimit}, e.kit.Limits)
 	} else {
 		o.Verdict, o.Failure = contest.Rejected, contest.WrongOutput
 	}

@@ -36,6 +36,9 @@ func (d *draft) seal() {
 		slices.SortFunc(d.ownSettings, slices.Compare)
 		fmt.Fprintf(revision, "%s %q\n", kit.Submission, d.ownSettings)
 	}
+	if limits.Grace > 0 || kit.ExitCodes != nil {
+		fmt.Fprintln(revision, limits.Grace, kit.ExitCodes)
+	}
 	if kit.Ranking.Require == contest.AllAccepted || len(kit.Groups) > 0 { // these leave instances out; the other rules only rank
 		fmt.Fprintf(revision, "%t %v\n", len(kit.Groups) == 0, kit.Groups)
 		for _, instance := range kit.Instances {

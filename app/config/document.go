@@ -28,6 +28,7 @@ type tenant struct {
 	Starter        string     `json:"starter" jsonschema_description:"A file that students can download to start from."`
 	ResetScript    string     `json:"resetScript" default:"reset.sh" jsonschema_description:"Prepares the work directory, which it gets as $1. It sees a filtered copy of its own folder."`
 	RunScript      string     `json:"runScript" default:"run.sh" jsonschema_description:"The timed step. It gets the work directory as $1 and an instance on stdin."`
+	ExitCodes      []exitCode `json:"exitCodes" jsonschema_description:"The exit codes with which a run ends normally. By default only 0."`
 	RegexScore     string     `json:"regexScore" default:"success (.*?) %" jsonschema_description:"Finds the score, as group 1, in the run script's stdout. Used only without instances and checkScript."`
 	WorkFolder     string     `json:"workFolder" default:"work" jsonschema_description:"What this folder holds starts in every job's work directory. It may be missing."`
 
@@ -76,6 +77,7 @@ type limits struct {
 	Upload    size     `json:"upload" default:"1MiB" jsonschema_description:"The size of an upload. For a project or an answer the default is 16MiB."`
 	ResetTime duration `json:"resetTime" default:"2m" jsonschema_description:"Time for the reset script."`
 	RunTime   duration `json:"runTime" jsonschema_description:"Time for each run. By default 5m, or 10s with instances."`
+	Grace     duration `json:"grace" jsonschema_description:"At runTime a run gets SIGTERM, and its output is judged if it ends within this time. By default it is killed."`
 	JobTime   duration `json:"jobTime" jsonschema_description:"Time for all runs of a job together. By default 10m, or runTime if that is longer."`
 	CheckTime duration `json:"checkTime" default:"30s" jsonschema_description:"Time for each call of the checker."`
 	Memory    size     `json:"memory" jsonschema_description:"Memory for each step. By default 6GiB, and at most 75% of the host's."`

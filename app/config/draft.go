@@ -84,6 +84,7 @@ func (l limits) withDefaults(hasInstances bool) contest.Limits {
 		Upload:    contest.Bytes(l.Upload),
 		ResetTime: time.Duration(l.ResetTime),
 		RunTime:   runTime,
+		Grace:     time.Duration(l.Grace),
 		JobTime:   cmp.Or(time.Duration(l.JobTime), max(10*time.Minute, runTime)),
 		CheckTime: time.Duration(l.CheckTime),
 		Memory:    cmp.Or(contest.Bytes(l.Memory), memoryForHost()),

@@ -78,6 +78,7 @@ func TestEachFaultHasItsLineAndRemedy(t *testing.T) {
 		{oneContest("groups: [{folder: a, points: 1}]"), 3, "add instances"},
 		{oneContest("baselines: [{name: A, file: x.c, score: {min: 3}}]"), 3, "both ends"},
 		{oneContest("baselines: [{name: A, file: x.c, score: {min: 3, max: 2}}]"), 3, "the lower first"},
+		{oneContest("exitCodes: [0, 256]"), 3, "from 0 to 255"},
 		{oneContest("tickets: yes"), 3, "none, self-service or issued"},
 		{oneContest("uploadsPerDay: 3"), 3, "tickets: self-service"},
 		{oneContest("env: {A-B: 1}"), 3, "cannot be set"},

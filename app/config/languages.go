@@ -75,7 +75,7 @@ func (d *draft) readRequires() {
 
 // readAnswerLanguage leaves nothing but the file's name.
 func (d *draft) readAnswerLanguage() {
-	d.refuseKeys(`an answer is not run; remove it, or remove "submission: answer"`, "languages", "resetScript", "runScript", "regexScore", "workFolder", "timing")
+	d.refuseKeys(`an answer is not run; remove it, or remove "submission: answer"`, "languages", "resetScript", "runScript", "regexScore", "workFolder", "timing", "exitCodes")
 	if d.CheckScript == "" && d.Instances == "" {
 		d.at.key("submission").fault("nothing judges the answers; add a checkScript, or instances with answers to compare with")
 	}

@@ -17,6 +17,7 @@ type (
 	size     contest.Bytes
 	duration time.Duration
 	count    int
+	exitCode int
 	decimal  float64
 	truth    bool
 )
@@ -154,5 +155,14 @@ func (t *truth) UnmarshalText(text []byte) error {
 	default:
 		return errors.New("is not known; write true or false")
 	}
+	return nil
+}
+
+func (e *exitCode) UnmarshalText(text []byte) error {
+	code, err := strconv.ParseUint(string(text), 10, 8)
+	if err != nil {
+		return errors.New("is not an exit code; write a whole number from 0 to 255")
+	}
+	*e = exitCode(code)
 	return nil
 }

@@ -16,6 +16,9 @@ func (d *draft) readScoring() {
 	for _, arg := range d.CheckArgs {
 		kit.CheckArgs = append(kit.CheckArgs, string(arg))
 	}
+	for _, code := range d.ExitCodes {
+		kit.ExitCodes = append(kit.ExitCodes, int(code))
+	}
 	switch {
 	case d.CheckScript != "":
 	case d.Instances != "":

@@ -26,6 +26,7 @@ type Kit struct {
 	CheckScript string // empty: compare with the answers, or use RegexScore
 	CheckSetup  Setup  // builds a checker that is given as source
 	CheckArgs   []string
+	ExitCodes   []int  // with which a run ends normally; empty is just 0
 	RegexScore  string // set for classic scoring only
 	WorkFolder  string // empty: jobs start with the upload alone
 
@@ -55,6 +56,7 @@ type Limits struct {
 	Upload    Bytes
 	ResetTime time.Duration
 	RunTime   time.Duration // each run
+	Grace     time.Duration // after RunTime and SIGTERM, for a run to print what it has
 	JobTime   time.Duration // all runs of a job together
 	CheckTime time.Duration
 	Memory    Bytes

@@ -61,8 +61,8 @@ func TestRelativeScoresMoveEverywhereAndKeepTheFreeze(t *testing.T) {
 
 func TestASolverContestChargesFailuresAndBarsWrongAnswers(t *testing.T) {
 	t.Parallel()
-	a := valued(t, []string{"sample/1", "secret/1", "secret/2"}, "limits: {runTime: 50s}", "ranking: {by: time, penalty: 2, require: no-rejected}").Start()
-	gaveUp, solved, wrong := a.Judge("sat", printing("1 1 crash")), a.Judge("sat", printing("0 0 0")), a.Judge("sat", printing("wrong 1 1"))
+	a := valued(t, []string{"sample/1", "secret/1", "secret/2"}, "limits: {runTime: 50s, grace: 1s}", "exitCodes: [0, 10]", "ranking: {by: time, penalty: 2, require: no-rejected}").Start()
+	gaveUp, solved, wrong := a.Judge("sat", printing("1 1 crash")), a.Judge("sat", printing("0 0 0")+"exit 10"), a.Judge("sat", printing("wrong 1 1"))
 	rig.Equal(t, "ranks", []int{a.Read(solved).Rank, a.Read(gaveUp).Rank, wrong.Rank}, []int{1, 2, 0})
 	rig.Equal(t, "charged twice the limit", gaveUp.Score >= 100 && gaveUp.Score < 150 && gaveUp.TimeMS >= 100_000, true)
 	rig.Equal(t, "the wrong one", wrong.Verdict+" "+wrong.Unranked, "scored wrong-answer")

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -44,7 +45,8 @@ type cell struct {
 	pipes  pipes
 	err    error // why it could not be prepared
 
-	workDir *os.File
+	workDir    *os.File
+	terminated atomic.Bool
 }
 
 // newCell does all that can be done before the step is known.
@@ -137,7 +139,7 @@ func (c *cell) run(ctx context.Context, req *runRequest, files []*os.File, start
 // exit sums up a step that has ended, by itself or at a limit.
 func (c *cell) exit(clock *stopwatch, end ending, exceeded Limit) Exit {
 	exit := Exit{
-		Code: end.status.ExitStatus(), Exceeded: cmp.Or(exceeded, c.exceeded()), Wall: end.at.Sub(clock.start),
+		Code: end.status.ExitStatus(), Exceeded: cmp.Or(exceeded, c.exceeded()), Wall: end.at.Sub(clock.start), Terminated: c.terminated.Load(),
 		CPU:    cmp.Or(c.cgroup.cpuTime(), time.Duration(end.usage.Utime.Nano()+end.usage.Stime.Nano())),
 		Memory: c.cgroup.peakMemory(int64(end.usage.Maxrss) << 10), //nolint:unconvert // narrower on 32-bit systems
 	}
@@ -192,7 +194,7 @@ func (c *cell) launch(ctx context.Context, req *runRequest, inputs, stdio []*os.
 		return launch{err: fmt.Errorf("confine the step: %w", err)}
 	}
 
-	clock := &stopwatch{limit: req.Limits.Time, noticeStalls: h.TimesMatter}
+	clock := &stopwatch{limit: req.Limits.Time + req.Limits.Grace, grace: req.Limits.Grace, noticeStalls: h.TimesMatter}
 	start := launch{clock: clock}
 	if req.Timed && h.meter != nil {
 		clock.meter, clock.before = h.meter, h.meter.read(c.cgroup)

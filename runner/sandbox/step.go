@@ -80,6 +80,7 @@ func HostFile(path string) Arg { return Arg{hostFileArg, path} }
 // Limits bound a step and all that it starts. Zero sets no limit.
 type Limits struct {
 	Time      time.Duration // wall time, apart from [Exit.Lost]
+	Grace     time.Duration // further time, which begins with SIGTERM to the script's process group
 	Memory    int64         // bytes, with stacks, swap and the files that the step writes
 	Disk      int64         // bytes written, beyond the workspace's own limit for Keep steps
 	Output    int64         // bytes of stdout and stderr together
@@ -111,6 +112,8 @@ type Exit struct {
 	// Exceeded is the limit that the step ran into. It is stopped for that, unless
 	// it ends first, so Code may be 0 all the same.
 	Exceeded Limit
+	// Terminated says that the step has had its SIGTERM, at the start of [Limits.Grace].
+	Terminated bool
 	// Wall runs from the script's start to its end. CPU and Memory, the peak in
 	// bytes, are those of the whole process tree.
 	Wall, CPU time.Duration

@@ -32,6 +32,7 @@ func TestSteps(t *testing.T) {
 			"collect":         testCollect,
 			"cannot start":    testCannotStart,
 			"time and output": testTimeAndOutput,
+			"grace":           testGrace,
 			"daemon":          testDaemon,
 			"cancel":          testCancel,
 			"litter":          testLitter,
@@ -250,4 +251,20 @@ func testHelperDies(t *testing.T, s *Sandbox) {
 	}
 	eventually(t, "the step is gone", func() bool { return !running() })
 	sh(t, w, Discard, "cat file").prints(t, "built\n")
+}
+
+func testGrace(t *testing.T, s *Sandbox) {
+	w := newWorkspace(t, s, WorkspaceSpec{})
+	// The script dies of the signal, and the program that it started takes a while to print.
+	got := run(t, w, Step{
+		Script: script(t, `sh -c 'trap "sleep 0.1; echo best; exit" TERM; sleep 600 & wait'; echo never`),
+		Limits: Limits{Time: time.Second, Grace: time.Minute},
+	})
+	if got.stdout != "best\n" || !got.Terminated || got.Exceeded != NoLimit || got.Wall < time.Second {
+		t.Errorf("got %+v", got)
+	}
+	got = run(t, w, Step{Script: script(t, `sh -c 'trap "" TERM; sleep 600'; echo never`), Limits: Limits{Time: time.Second, Grace: 100 * time.Millisecond}})
+	if got.Exceeded != TimeLimit {
+		t.Errorf("one that ignores the signal: got %+v", got)
+	}
 }

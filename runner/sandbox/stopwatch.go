@@ -16,6 +16,7 @@ const mostOvertime = 4
 // not count towards the limit, so one that reaches it would have on a quiet host too.
 type stopwatch struct {
 	limit  time.Duration // zero is none
+	grace  time.Duration // the last part of the limit
 	start  time.Time
 	meter  *meter // nil if the step shares its CPUs
 	before counters

@@ -24,6 +24,9 @@ type ending struct {
 // await waits for the script, on the cell's thread, and ends what it leaves behind.
 func (c *cell) await(pid int, meter *meter) (end ending) {
 	status, usage, err := c.room.wait(pid)
+	if status.Signal() == unix.SIGTERM && c.terminated.Load() {
+		awaitGroup(pid)
+	}
 	end = ending{at: time.Now(), status: status, usage: usage}
 	if err != nil {
 		end.err = fmt.Errorf("wait for the script: %w", err)
@@ -32,6 +35,14 @@ func (c *cell) await(pid int, meter *meter) (end ending) {
 	end.abandoned = end.status.Signal() == unix.SIGKILL && c.room.abandoned()
 	c.room.empty(pid)
 	return end
+}
+
+// awaitGroup waits for a process group to end. SIGTERM ends a shell at once, while the program that it started still prints its result.
+func awaitGroup(group int) {
+	for unix.Kill(-group, 0) == nil {
+		_, _, _, _ = waitFor(-group, unix.WNOHANG) // orphans may be ours to reap
+		time.Sleep(time.Millisecond)
+	}
 }
 
 var (
@@ -49,6 +60,11 @@ func (c *cell) watch(ctx context.Context, pid int, clock *stopwatch, output *flo
 		pause := checkInterval
 		if clock.limit > 0 {
 			pause = min(pause, c.timeLeft(clock, now))
+		}
+		if pause <= 0 && c.graceToCome(clock) > 0 {
+			c.terminated.Store(true)
+			_ = unix.Kill(-pid, unix.SIGTERM) // it may just have ended
+			continue
 		}
 		if pause <= 0 {
 			exceeded = TimeLimit
@@ -76,10 +92,17 @@ func (c *cell) watch(ctx context.Context, pid int, clock *stopwatch, output *flo
 	return <-ended, exceeded, err
 }
 
-// timeLeft reads the meter only once the limit has passed.
+func (c *cell) graceToCome(clock *stopwatch) time.Duration {
+	if c.terminated.Load() {
+		return 0
+	}
+	return clock.grace
+}
+
+// timeLeft runs until the next signal is due. It reads the meter only once that time has passed.
 func (c *cell) timeLeft(clock *stopwatch, now time.Time) time.Duration {
-	if left := clock.left(now, 0); left > 0 {
+	if left := clock.left(now, 0) - c.graceToCome(clock); left > 0 {
 		return left
 	}
-	return clock.left(now, clock.lost(now, clock.meter.read(c.cgroup), 0))
+	return clock.left(now, clock.lost(now, clock.meter.read(c.cgroup), 0)) - c.graceToCome(clock)
 }

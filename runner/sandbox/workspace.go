@@ -150,7 +150,7 @@ func (w *Workspace) Run(ctx context.Context, step Step) (Exit, error) {
 	stop, stopStep := context.WithCancel(ctx)
 	defer stopStep()
 	if step.Limits.Time > 0 { // the helper keeps the time; this is for a helper that hangs
-		defer time.AfterFunc(mostOvertime*step.Limits.Time+time.Minute, stopStep).Stop()
+		defer time.AfterFunc(mostOvertime*(step.Limits.Time+step.Limits.Grace)+time.Minute, stopStep).Stop()
 	}
 	streams, err := openStreams(step, stopStep)
 	if err != nil {
