@@ -29,7 +29,7 @@ tasks:
   bench:
     desc: Measure the program beside its floors; "task bench -- FanOut" picks some
     cmds:
-      - go test -p 1 ./app/e2e/bench ./queue/remote -run '^$' -benchtime 1x -timeout 30m -bench {{.CLI_ARGS | default "."}}
+      - go test -p 1 ./app/e2e/bench ./queue/remote -run '^$' -benchtime 1x -timeout 60m -bench {{.CLI_ARGS | default "."}}
 
   picture:
     desc: Make docs/projector.png from the demo's crowd; needs gcc and Chromium
