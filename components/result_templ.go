@@ -994,7 +994,7 @@ func figures(c *contest.Contest, r contest.Result) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if r.Time > 0 {
-			templ_7745c5c3_Err = stat(t(ctx, "Wall time"), timeText(ctx, r.Time), t(ctx, "this time ranks")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stat(t(ctx, "Wall time"), timeText(ctx, r.Time), timeNote(ctx, c.Kit)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

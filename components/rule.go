@@ -94,3 +94,11 @@ func scoreLabel(ctx context.Context, kit *contest.Kit) string {
 	}
 	return t(ctx, "Score")
 }
+
+// timeNote says beside a result's time whether it bears on the rank.
+func timeNote(ctx context.Context, kit *contest.Kit) string {
+	if scale := kit.Scale(); scale.TimeRanks() {
+		return t(ctx, "this time ranks")
+	}
+	return ""
+}

@@ -56,7 +56,7 @@ func (j Job) Contends(first Standing, instances []InstanceResult, slower float64
 		scale = j.Bar.Scale
 	}
 	switch {
-	case !scale.Require.MetBy(NewBreakdown(instances)) || scale.By != ByTime && !scale.Ordering().Time:
+	case !scale.Require.MetBy(NewBreakdown(instances)) || !scale.TimeRanks():
 		return false
 	case j.Bar == nil:
 		return true

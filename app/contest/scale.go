@@ -60,6 +60,9 @@ func (s *Scale) Ordering() Ordering {
 	return o
 }
 
+// TimeRanks reports whether a result's time can bear on its rank.
+func (s *Scale) TimeRanks() bool { return s.By == ByTime || s.Ordering().Time }
+
 // BearsOn reports whether a result may have made the scale what it is.
 func (s *Scale) BearsOn(instances Breakdown) bool { return s.Relative || instances.has(anyNegative) }
 

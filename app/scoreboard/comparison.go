@@ -17,11 +17,11 @@ func (s *Scoreboard) leader() *contest.Entry {
 
 // Rivals names those whom Compare would show. It changes when they do.
 func (s *Scoreboard) Rivals() string {
-	rivals := fmt.Sprintf("%p", s.leader()) // an entry never changes, so its address stands for it
+	var marks []contest.Standing
 	for _, baseline := range s.public.Baselines() {
-		rivals += fmt.Sprint(" ", baseline.ID, baseline.Standing)
+		marks = append(marks, baseline.Standing)
 	}
-	return rivals
+	return fmt.Sprintf("%p %v %v", s.leader(), s.baselines, marks) // a result never changes, so its address stands for it
 }
 
 // Compare sets a submission beside the public leader and the baselines. It is empty unless the submission has scored.
