@@ -75,3 +75,12 @@ func TestTheManualsSamplesLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRecipesForRankingLoad(t *testing.T) {
+	s := newSite(t, files{"checker/check.sh": script, "in/secret/small/1.in": "", "in/secret/large/1.in": ""})
+	recipes := regexp.MustCompile("(?m)^\\| [^|]+ \\| `((?:ranking|groups):.*)` \\|$").FindAllStringSubmatch(document(t, "ranking.md"), -1)
+	equal(t, "recipes", len(recipes), 5)
+	for _, recipe := range recipes {
+		s.contest(append(strings.Split(recipe[1], "`, and `"), "instances: in", "checkScript: checker/check.sh")...)
+	}
+}
