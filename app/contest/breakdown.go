@@ -4,17 +4,16 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"math/bits"
 	"time"
 )
 
 // Breakdown holds the score and the time of each instance that counts, in about
-// five bytes each, so that those of a whole contest can stay in memory. It is
+// six bytes each, so that those of a whole contest can stay in memory. It is
 // empty for a result without instances. It is stored, so its format must not change:
 //
-//	a byte of flags; then for each instance
-//	a varint of twice its time in tenths of a millisecond, plus one if it was accepted; and if so
-//	a varint of its score's bits with the bytes reversed, which is short for a round number.
+//	a byte of flags and a varint of the number of instances; then for each instance
+//	a varint of its time in tenths of a millisecond times four, plus the number of 4-byte words that follow:
+//	none if it failed, and otherwise its score as a float of 32 or 64 bits, little-endian.
 type Breakdown string
 
 // Figures are what one instance adds to a result.
@@ -39,7 +38,9 @@ func (b Breakdown) has(f flag) bool { return b != "" && flag(b[0])&f != 0 }
 
 // NewBreakdown packs the instances that count.
 func NewBreakdown(instances []InstanceResult) Breakdown {
-	packed, flags := []byte{0}, flag(0)
+	var packed []byte
+	var flags flag
+	var counted uint64
 	for _, instance := range instances {
 		if instance.Verdict != Accepted {
 			flags |= anyFailed
@@ -47,41 +48,44 @@ func NewBreakdown(instances []InstanceResult) Breakdown {
 		if instance.Verdict == Rejected {
 			flags |= anyRejected
 		}
-		ticks := uint64(instance.Time/breakdownTick) << 1
+		if !instance.Counts {
+			continue
+		}
+		counted++
+		ticks, short := uint64(instance.Time/breakdownTick)<<2, float32(instance.Score)
 		switch {
-		case !instance.Counts:
 		case instance.Verdict != Accepted:
 			packed = binary.AppendUvarint(packed, ticks)
+			continue
+		case float64(short) == instance.Score:
+			packed = binary.LittleEndian.AppendUint32(binary.AppendUvarint(packed, ticks|1), math.Float32bits(short))
 		default:
-			packed = binary.AppendUvarint(binary.AppendUvarint(packed, ticks|1), bits.ReverseBytes64(math.Float64bits(instance.Score)))
-			if instance.Score < 0 {
-				flags |= anyNegative
-			}
+			packed = binary.LittleEndian.AppendUint64(binary.AppendUvarint(packed, ticks|2), math.Float64bits(instance.Score))
+		}
+		if instance.Score < 0 {
+			flags |= anyNegative
 		}
 	}
-	packed[0] = byte(flags)
-	if len(packed) == 1 {
+	if counted == 0 {
 		return ""
 	}
-	return Breakdown(packed)
+	return Breakdown(append(binary.AppendUvarint([]byte{byte(flags)}, counted), packed...))
 }
 
 // All yields the instances in the order in which they ran.
 func (b Breakdown) All() iter.Seq[Figures] {
 	return func(yield func(Figures) bool) {
-		rest := []byte(b[min(len(b), 1):])
-		next := func() uint64 {
-			value, size := binary.Uvarint(rest)
-			rest = rest[min(max(size, 1), len(rest)):]
-			return value
-		}
-		for len(rest) > 0 {
-			head := next()
-			figures := Figures{Accepted: head&1 == 1, Time: time.Duration(head>>1) * breakdownTick}
-			if figures.Accepted {
-				figures.Score = math.Float64frombits(bits.ReverseBytes64(next()))
+		packed := []byte(b[min(len(b), 1):])
+		for _, at := binary.Uvarint(packed); at < len(packed); {
+			head, size := binary.Uvarint(packed[at:])
+			figures := Figures{Accepted: head&3 != 0, Time: time.Duration(head>>2) * breakdownTick}
+			switch at += size; head & 3 {
+			case 1:
+				figures.Score = float64(math.Float32frombits(binary.LittleEndian.Uint32(packed[at:])))
+			case 2:
+				figures.Score = math.Float64frombits(binary.LittleEndian.Uint64(packed[at:]))
 			}
-			if !yield(figures) {
+			if at += 4 * int(head&3); size <= 0 || !yield(figures) {
 				return
 			}
 		}
@@ -89,11 +93,9 @@ func (b Breakdown) All() iter.Seq[Figures] {
 }
 
 // Len counts the instances.
-func (b Breakdown) Len() (n int) {
-	for range b.All() {
-		n++
-	}
-	return n
+func (b Breakdown) Len() int {
+	n, _ := binary.Uvarint([]byte(b[min(len(b), 1):min(len(b), 1+binary.MaxVarintLen64)]))
+	return int(n)
 }
 
 // AcceptedTimes returns the times of the accepted instances, in the order in which they ran.

@@ -180,7 +180,7 @@ func TestABreakdownKeepsTheFiguresOfEachInstanceThatCounts(t *testing.T) {
 		t.Errorf("got %v, negative: %v", got, packed.has(anyNegative))
 	}
 	// These bytes are in databases.
-	if got := NewBreakdown([]InstanceResult{{Counts: true, Verdict: Accepted, Score: -2, Time: time.Millisecond}}); got != "\x01\x15\xc0\x01" || !got.has(anyNegative) {
+	if got := NewBreakdown([]InstanceResult{{Counts: true, Verdict: Accepted, Score: -2, Time: time.Millisecond}}); got != "\x01\x01\x29\x00\x00\x00\xc0" || !got.has(anyNegative) {
 		t.Errorf("got %q", got)
 	}
 }

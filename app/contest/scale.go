@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -77,7 +76,7 @@ func (s *Scale) Learn(total Standing, instances Breakdown) (changed bool) {
 	if best == nil {
 		best = slices.Repeat([]float64{s.noBest()}, n)
 	}
-	for figures := range figuresOf(total, instances) {
+	for figures := range instances.orOne(total).All() {
 		if value := s.value(figures); figures.Accepted && value != best[i] && value < best[i] == less {
 			if !changed {
 				best, changed = slices.Clone(best), true
@@ -94,12 +93,12 @@ func (s *Scale) Learn(total Standing, instances Breakdown) (changed bool) {
 	return changed
 }
 
-// figuresOf takes a result without instances for one instance.
-func figuresOf(total Standing, instances Breakdown) iter.Seq[Figures] {
-	if instances == "" {
-		return slices.Values([]Figures{{Accepted: true, Score: total.Score, Time: total.Time}})
+// orOne takes a result without instances for one of a single instance.
+func (b Breakdown) orOne(total Standing) Breakdown {
+	if b != "" {
+		return b
 	}
-	return instances.All()
+	return NewBreakdown([]InstanceResult{{Counts: true, Verdict: Accepted, Score: total.Score, Time: total.Time}})
 }
 
 // value is an instance's score, or the seconds that it is charged.
@@ -151,7 +150,7 @@ func (s *Scale) Standing(total Standing, instances Breakdown) Standing {
 // mean leaves out a failed instance that has no value, and is 0 if any value is 0 or less.
 func (s *Scale) addUp(total Standing, instances Breakdown, best []float64) (sum float64, terms int) {
 	i := -1
-	for figures := range figuresOf(total, instances) {
+	for figures := range instances.orOne(total).All() {
 		i++
 		value := s.value(figures)
 		switch {

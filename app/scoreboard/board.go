@@ -61,6 +61,10 @@ func (b *Board) entriesOf(results []*Result) []*contest.Entry {
 	return entries
 }
 
+func (b *Board) rankAll() ranking {
+	return newRanking(b.scale.Ordering(), b.scale.Ranking.Entry, b.entriesOf(b.scoreboard.facts.Results))
+}
+
 // learn puts results into the board's scale, and reports whether that has changed it.
 func (b *Board) learn(results []*Result) (changed bool) {
 	for _, r := range results {

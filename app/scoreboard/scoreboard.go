@@ -79,9 +79,7 @@ func Build(facts Facts) *Scoreboard {
 	if facts.Decisions.Finale.Published {
 		s.final.joinTo(&s.frozen)
 	}
-	s.rankBoards(func(b *Board) ranking {
-		return newRanking(b.scale.Ordering(), b.scale.Ranking.Entry, b.entriesOf(facts.Results))
-	})
+	s.rankBoards((*Board).rankAll)
 	return s
 }
 
@@ -191,10 +189,16 @@ func (s *Scoreboard) WithResults(submissions []int64, found []*Result) *Scoreboa
 		next.count(result, 1)
 	}
 	bore := func(r *Result) bool { return s.staff.scale.BearsOn(r.Instances) && s.staff.knows(r) }
-	if slices.ContainsFunc(gone, bore) || next.staff.learn(found) || next.frozen.learn(found) { // every standing may have moved
+	if slices.ContainsFunc(gone, bore) {
 		return Build(next.facts)
 	}
-	next.rankBoards(func(b *Board) ranking { return b.with(b.entriesOf(gone), b.entriesOf(found)) })
+	rescaled := map[*Board]bool{&next.staff: next.staff.learn(found), &next.frozen: next.frozen.learn(found)}
+	next.rankBoards(func(b *Board) ranking {
+		if rescaled[b] { // every standing may have moved
+			return b.rankAll()
+		}
+		return b.ranking.with(b.entriesOf(gone), b.entriesOf(found))
+	})
 	return next
 }
 
