@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"flavium/app/config"
+	"flavium/app/e2e/need"
 )
 
 func document(t *testing.T, name string) string {
@@ -59,9 +60,10 @@ func TestEveryKeyIsDocumentedWithItsDefault(t *testing.T) {
 }
 
 func TestTheManualsSamplesLoad(t *testing.T) {
+	need.Program(t, "gcc")
 	s := newSite(t, files{
 		"scripts/reset.sh": script, "scripts/run.sh": script, "checker/check.py": script,
-		"instances/1.in": "", "instances/1.ans": "", "starter/Solver.java": "a", "solutions/Naive.java": "b",
+		"instances/1.in": "", "instances/1.ans": "", "starter/solver.c": "a", "solutions/naive.c": "b",
 	})
 	for _, page := range []string{"configuration.md", "kotlin-flavium.md"} {
 		samples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(document(t, page), -1)
