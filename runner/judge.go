@@ -58,10 +58,16 @@ func (e *evaluation) answerJudge() (judge, error) {
 		return nil, fmt.Errorf("checkArgs: %w", err)
 	}
 	return func(_ context.Context, c testCase, stdout *os.File) (judgement, error) {
-		answer, err := os.ReadFile(e.path(c.Answer))
+		file, err := os.Open(e.path(c.Answer))
 		if err != nil {
 			return judgement{}, fmt.Errorf("read the answer: %w", err)
 		}
+		defer file.Close()
+		answer, releaseAnswer, err := mapOutput(file)
+		if err != nil {
+			return judgement{}, err
+		}
+		defer releaseAnswer()
 		output, release, err := mapOutput(stdout)
 		if err != nil {
 			return judgement{}, err
@@ -74,13 +80,13 @@ func (e *evaluation) answerJudge() (judge, error) {
 	}, nil
 }
 
-// mapOutput returns a run's stdout without copying it. The bytes are valid until release, even if the file is closed.
-func mapOutput(stdout *os.File) (data []byte, release func(), err error) {
-	info, err := stdout.Stat()
+// mapOutput returns a run's stdout, or an answer, without copying it. The bytes are valid until release, even if the file is closed.
+func mapOutput(file *os.File) (data []byte, release func(), err error) {
+	info, err := file.Stat()
 	if err != nil || info.Size() == 0 {
 		return nil, func() {}, err
 	}
-	data, err = unix.Mmap(int(stdout.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)
+	data, err = unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)
 	if err != nil {
 		return nil, nil, fmt.Errorf("read the output: %w", err)
 	}
