@@ -197,7 +197,7 @@ func (s *Scoreboard) WithResults(submissions []int64, found []*Result) *Scoreboa
 		if rescaled[b] { // every standing may have moved
 			return b.rankAll()
 		}
-		return b.ranking.with(b.entriesOf(gone), b.entriesOf(found))
+		return b.with(b.entriesOf(gone), b.entriesOf(found))
 	})
 	return next
 }
