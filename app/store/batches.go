@@ -78,14 +78,12 @@ type Rejudged struct {
 // Rejudged counts the jobs of a contest's rejudge, and returns some of the finished, the changed ones first.
 func (s *Store) Rejudged(contestID string, limit int) (counts RejudgeCounts, some []Rejudged, err error) {
 	const differs = "(old.verdict <> j.verdict OR old.score <> j.score)"
-	finished := func() *gorm.DB {
-		return s.batch(contestID, contest.Rejudge).Joins("CROSS JOIN jobs old ON old.submission_id = s.id AND old.purpose = 'judge'").Where("j.state = 'finished'")
-	}
+	const oldJob = "old.submission_id = s.id AND old.purpose = 'judge'"
 	err = errors.Join(
 		s.batch(contestID, contest.Rejudge).Select(`count(*) FILTER (WHERE j.state IN ('waiting', 'running')) AS unfinished,
-			count(*) FILTER (WHERE j.state = 'finished') AS finished, count(*) FILTER (WHERE j.state = 'cancelled') AS cancelled`).Scan(&counts).Error,
-		finished().Where(differs).Select("count(*)").Row().Scan(&counts.Changed),
-		finished().Select(`s.id AS submission_id, s.pseudonym,
+			count(*) FILTER (WHERE j.state = 'finished') AS finished, count(*) FILTER (WHERE j.state = 'cancelled') AS cancelled,
+			count(*) FILTER (WHERE j.state = 'finished' AND EXISTS (SELECT 1 FROM jobs old WHERE `+oldJob+` AND `+differs+`)) AS changed`).Scan(&counts).Error,
+		s.batch(contestID, contest.Rejudge).Joins("CROSS JOIN jobs old ON "+oldJob).Where("j.state = 'finished'").Select(`s.id AS submission_id, s.pseudonym,
 			old.verdict AS old_verdict, old.score AS old_score, old.time AS old_time,
 			j.verdict AS new_verdict, j.score AS new_score, j.time AS new_time, j.cause AS new_cause`).
 			Order(differs+" DESC, s.id").Limit(limit).Scan(&some).Error)
